@@ -1,0 +1,198 @@
+/* topn: keep the largest rows of events or of a table. */
+#include "files.h"
+#include "group.h"
+#include "tab.h"
+#include "top.h"
+
+static const struct program program = {"topn", "b:k:o:r",
+    "[-r] [-b column] [-k keys] [-o style] [n] [file ...]",
+    "Keep the n (10) largest rows of each unit, largest first.\n\n"
+    "  -b column  rank by this (value of events, self from aggr, mean from avgruns)\n"
+    "  -k keys    keep n rows for each value of these keys\n"
+    "  -o style   tsv, text or md (text on a terminal)\n"
+    "  -r         keep the smallest instead\n\n"
+    "example: xousdec p.bin | spanpair | topn 20\n",
+    false};
+
+static struct key key;
+static struct map tops = MAP(struct top, KEY_MAXGROUPS);
+static struct str by = {"", 0};
+static int by_column = EV_VALUE; /* for events; -1 for an attr */
+static uint64_t most = 10, rows, ranked;
+static bool reverse, saw_events;
+static struct buf header; /* of the first table */
+
+static int
+offer(struct in *in, struct str group, struct top_rank rank, struct str line)
+{
+	static struct top *top;
+
+	if ((top == NULL || !str_eq(map_key(top), group)) && (top = map_get(&tops, group)) == NULL)
+		return in_reject(in, "more than the limit of 10,000,000 groups: use a coarser key");
+	if (reverse)
+		rank.figure.minus =
+		    !rank.figure.minus && (rank.figure.whole != 0 || rank.figure.millionths != 0);
+	top_offer(top, most, rank, line);
+	ranked++;
+	return 0;
+}
+
+static bool
+figure_of(const struct ev *e, struct dec *figure)
+{
+	struct str cell;
+
+	if (by_column == EV_VALUE) {
+		*figure = DEC(e->value);
+		return true;
+	}
+	if (by_column >= 0)
+		return dec_parse(ev_cells(e, by_column, by_column), figure);
+	return cell_attr(e->attrs, by, &cell) && dec_parse(cell, figure);
+}
+
+static int
+event(struct in *in, const struct ev *e)
+{
+	struct top_rank rank = {.time = e->time};
+	struct str group = e->unit;
+
+	saw_events = true;
+	if (ev_ispoint(e))
+		return 0;
+	rows++;
+	if (key.n > 0 && key_of(&key, in, e, &group) < 0)
+		return -1;
+	return figure_of(e, &rank.figure) ? offer(in, group, rank, e->line) : 0;
+}
+
+/* The row as we would have written it, whatever a spreadsheet did to it. */
+static void
+join(struct buf *line, const struct tab *t, const struct split *cells)
+{
+	line->n = 0;
+	for (int i = 0; i < t->ncolumns; i++) {
+		struct str cell = split_cell(cells, i);
+		struct dec figure;
+
+		if (i > 0)
+			buf_addc(line, '\t');
+		if (i > t->unit && dec_parse(cell, &figure))
+			buf_add(line, cell);
+		else
+			cell_addinert(line, cell);
+	}
+}
+
+static int
+rank_table(struct in *in, struct tab *t)
+{
+	static struct buf line;
+	bool averaged = tab_figurecolumn(t, STR("measure")) >= 0;
+	struct str name = by.n > 0 ? by : averaged ? STR("mean") : STR("self");
+	int column = tab_figurecolumn(t, name), keys[KEY_MAXFIELDS];
+	size_t nkeys = key.n;
+
+	join(&line, t, &t->header);
+	if (saw_events || (header.n > 0 && !str_eq(buf_str(&header), buf_str(&line))))
+		return in_refuse(in, "its columns are not those of the input before it");
+	if (column < 0)
+		return in_refuse(
+		    in, "the table has no column %.*s to rank by: choose one with -b", QUOTE(name));
+	for (size_t i = 0; i < nkeys; i++) {
+		struct str label = key.fields[i].label;
+
+		if ((keys[i] = tab_keycolumn(t, label)) < 0 &&
+		    (keys[i] = tab_figurecolumn(t, label)) < 0)
+			return in_refuse(in, "-k %.*s: the table has no such column", QUOTE(label));
+	}
+	buf_set(&header, buf_str(&line));
+	while (tab_read(t) > 0) {
+		struct top_rank rank = {0};
+
+		if (tab_isall(t))
+			continue;
+		rows++;
+		join(&line, t, &t->row);
+		if (tab_figure(t, column, &rank.figure) &&
+		    offer(in, tab_key(t, keys, nkeys), rank, buf_str(&line)) < 0)
+			break;
+	}
+	return in_result(in);
+}
+
+static int
+read_input(struct in *in, void *unused)
+{
+	struct tab table;
+	int is_table = tab_follows(in);
+
+	(void)unused;
+	if (is_table == 0 && header.n > 0 && in_peek(in, 1).n > 0)
+		return in_refuse(in, "events cannot be ranked with the table before them");
+	if (is_table <= 0)
+		return is_table < 0 ? -1 : files_eachrow(in, event);
+	if (tab_open(&table, in) > 0)
+		rank_table(in, &table);
+	tab_free(&table);
+	return in_result(in);
+}
+
+static void
+put_rows(struct out *out)
+{
+	if (header.n > 0)
+		out_printf(out, "%.*s\n", (int)header.n, header.p);
+	ARRAY_SORT(tops.records, groups_bykey);
+	for (size_t k = 0; k < tops.records.n; k++) {
+		struct top *top = tops.records.at[k];
+
+		top_sort(top);
+		for (size_t i = 0; i < top->rows.n; i++) {
+			out_str(out, buf_str(&top->rows.at[i].line));
+			out_char(out, '\n');
+		}
+	}
+}
+
+/* The first operand is n if it is all digits. */
+static void
+take_count(void)
+{
+	const char *word = args.noperands > 0 ? args.operands[0] : "";
+
+	if (word[0] == '\0' || word[strspn(word, "0123456789")] != '\0')
+		return;
+	if (!num_parse(str_of(word), &most) || most == 0)
+		args_fail("'%.200s': the number of rows is from 1 to 2^64-1", word);
+	args.operands++;
+	args.noperands--;
+}
+
+int
+main(int argc, char *argv[])
+{
+	args_start(&program, argc, argv);
+	for (int letter; (letter = args_next()) != 0;) {
+		if (letter == 'b')
+			by_column = ev_column(by = str_of(args.value));
+		else if (letter == 'k')
+			args_key(&key);
+		else
+			reverse = true;
+	}
+	take_count();
+	files_each(SNIFF_EVENTS | SNIFF_TABLE | SNIFF_TEXT, read_input, NULL);
+	if (!files_hadvalues(rows, saw_events ? &key : NULL) && !cli_failed())
+		cli_warn("no rows in the input");
+	if (ranked == 0 && rows > 0 && !cli_failed())
+		cli_die("no row has a number to rank by in %.*s", QUOTE(by));
+	if (ranked < rows && !cli_failed())
+		cli_warn("rows with no number to rank by are left out");
+	put_rows(cli_table());
+	if (saw_events)
+		cli_showevents();
+	else
+		cli_showtable(STR(""));
+	cli_exit(CLI_DONE);
+}

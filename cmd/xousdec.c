@@ -1,0 +1,44 @@
+/* xousdec: decode Xous performance logs. */
+#include "files.h"
+#include "fmt/xous.h"
+
+static const struct program program = {"xousdec",
+    "f:lm:p:x:", "[-l] [-f files] [-m mhz] [-p pids] [-x fields] [file ...]",
+    "Decode Xous performance logs to events.\n\n"
+    "  -f files   name source files, from lines of: process file-id path\n"
+    "  -l         make damage a warning\n"
+    "  -m mhz     the rate of the counter (100)\n"
+    "  -p pids    name processes, from the image's build log\n"
+    "  -x fields  split the code another way, as in stop=24,keybit=7:0\n\n"
+    "example: xousdec p.bin | spanpair | topn 20\n",
+    false};
+
+static void
+read_names(read_fn *read, struct xous_names *names)
+{
+	if (!files_read(args.value, SNIFF_TEXT | SNIFF_SHOWN, read, names))
+		cli_exit(CLI_TROUBLE);
+}
+
+int
+main(int argc, char *argv[])
+{
+	static struct xous_options options = {.rate = {10, 1}};
+	const char *fault;
+
+	args_start(&program, argc, argv);
+	xousnames_init(&options.names);
+	for (int letter; (letter = args_next()) != 0;) {
+		if (letter == 'f')
+			read_names(xousnames_readfiles, &options.names);
+		else if (letter == 'p')
+			read_names(xousnames_readpids, &options.names);
+		else if (letter == 'm')
+			options.rate = args_mhz();
+		else if ((fault = xous_parsefields(&options, args.value)) != NULL)
+			args_badvalue(fault);
+	}
+	xousnames_resolve(&options.names);
+	files_decode(SNIFF_XOUS | SNIFF_BINARY, xous_decode, &options);
+	cli_exit(CLI_DONE);
+}

@@ -1,0 +1,33 @@
+/* Byte strings to fixed-size records, which never move and are kept in order of insertion. */
+#ifndef MAP_H
+#define MAP_H
+
+#include <stdint.h>
+
+#include "mem.h"
+
+struct map {
+	size_t size;  /* of a record */
+	size_t limit; /* the most records; below 2^31 */
+	ARRAY(void *) records;
+	struct map_slot *slots;
+	size_t mask;
+	struct arena arena;
+};
+
+#define MAP(type, most) \
+	{ \
+		.size = sizeof(type), .limit = (most) \
+	}
+#define MAP_UNLIMITED ((size_t)INT32_MAX)
+
+void *map_get(struct map *m, struct str key);        /* zeroed when new; NULL at the limit */
+void *map_find(const struct map *m, struct str key); /* NULL when absent */
+struct str map_key(const void *record);
+uint64_t map_hash(struct str key); /* the same on every host */
+void map_free(struct map *m);
+
+/* The bytes of an object with no padding, as a key. */
+#define MAP_KEY(object) ((struct str){(const char *)&(object), sizeof(object)})
+
+#endif

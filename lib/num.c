@@ -1,0 +1,193 @@
+#include "num.h"
+
+bool
+num_parse(struct str s, uint64_t *value)
+{
+	uint64_t v = 0;
+
+	for (size_t i = 0; i < s.n; i++) {
+		if (!is_digit(s.p[i]) || v > UINT64_MAX / 10)
+			return false;
+		v *= 10;
+		if (!num_add(&v, (uint64_t)(s.p[i] - '0')))
+			return false;
+	}
+	*value = v;
+	return s.n > 0;
+}
+
+bool
+num_parsehex(struct str s, uint64_t *value)
+{
+	uint64_t v = 0;
+
+	for (size_t i = 0; i < s.n; i++) {
+		int c = to_lower(s.p[i]);
+
+		if (!is_alnum(c) || c > 'f' || v >> 60 != 0)
+			return false;
+		v = v << 4 | (uint64_t)(is_digit(c) ? c - '0' : c - 'a' + 10);
+	}
+	*value = v;
+	return s.n > 0;
+}
+
+bool
+num_parseany(struct str s, uint64_t *value)
+{
+	return str_skip(&s, "0x") ? num_parsehex(s, value) : num_parse(s, value);
+}
+
+bool
+num_parsefixed(struct str s, unsigned places, uint64_t *value)
+{
+	struct str whole = str_cut(&s, '.');
+	uint64_t v = 0;
+
+	if ((whole.n > 0 || s.n == 0) && !num_parse(whole, &v))
+		return false;
+	while (s.n > places && s.p[s.n - 1] == '0')
+		s.n--;
+	if (s.n > places)
+		return false;
+	for (size_t i = 0; i < places; i++) {
+		int c = i < s.n ? s.p[i] : '0';
+
+		if (!is_digit(c) || v > UINT64_MAX / 10)
+			return false;
+		v *= 10;
+		if (!num_add(&v, (uint64_t)(c - '0')))
+			return false;
+	}
+	*value = v;
+	return true;
+}
+
+/* The eight decimal digits of v, one a byte, the first in the lowest. */
+static uint64_t
+eight_digits(uint32_t v)
+{
+	uint64_t fours = v / 10000 | (uint64_t)(v % 10000) << 32;
+	uint64_t high = (fours * 10486) >> 20 & UINT64_C(0x0000007f0000007f);
+	uint64_t twos = high | (fours - high * 100) << 16;
+	uint64_t tens = (twos * 103) >> 10 & UINT64_C(0x000f000f000f000f);
+
+	return tens | (twos - tens * 10) << 8;
+}
+
+/* Writes the characters in `text`, less those whose `digits` are leading zeros. */
+static char *
+put_unpadded(char *to, uint64_t digits, uint64_t text)
+{
+	uint64_t before_first = ((digits - 1) & ~digits) >> 7 & EVERY_BYTE(1) >> 8;
+	size_t zeros = (size_t)((before_first * EVERY_BYTE(1)) >> 56);
+
+	word_put(to, text >> (8 * zeros));
+	return to + 8 - zeros;
+}
+
+char *
+num_putlong(char *to, uint64_t value)
+{
+	const uint64_t e8 = 100000000;
+	uint32_t parts[3];
+	size_t n = 0;
+	uint64_t digits;
+
+	for (; value >= e8; value /= e8)
+		parts[n++] = (uint32_t)(value % e8);
+	digits = eight_digits((uint32_t)value);
+	to = put_unpadded(to, digits, digits + EVERY_BYTE('0'));
+	for (; n > 0; to += 8)
+		word_put(to, eight_digits(parts[--n]) + EVERY_BYTE('0'));
+	return to;
+}
+
+static uint64_t
+eight_nibbles(uint32_t v)
+{
+	uint64_t w = v >> 16 | (uint64_t)(v & 0xffff) << 32;
+
+	w = (w >> 8 | w << 16) & UINT64_C(0x00ff00ff00ff00ff);
+	return (w >> 4 | w << 8) & EVERY_BYTE(0x0f);
+}
+
+static uint64_t
+hex_text(uint64_t nibbles)
+{
+	uint64_t letters = (nibbles + EVERY_BYTE(6)) >> 4 & EVERY_BYTE(1);
+
+	return nibbles + EVERY_BYTE('0') + letters * ('a' - '0' - 10);
+}
+
+char *
+num_puthex(char *to, uint64_t value)
+{
+	uint32_t high = (uint32_t)(value >> 32);
+	uint64_t first = eight_nibbles(high != 0 ? high : (uint32_t)value);
+
+	to = put_unpadded(str_put(to, STR("0x")), first, hex_text(first));
+	if (high == 0)
+		return to;
+	word_put(to, hex_text(eight_nibbles((uint32_t)value)));
+	return to + 8;
+}
+
+/* a * b / div and its remainder, for a < div, by long multiplication. */
+static uint64_t
+wide_muldiv(uint64_t a, uint64_t b, uint64_t div, uint64_t *remainder)
+{
+	uint64_t q = 0, r = 0;
+
+	for (int bit = 63; bit >= 0; bit--) {
+		bool carry = r >= div - r;
+
+		q = 2 * q + carry;
+		r = carry ? r - (div - r) : 2 * r;
+		if (b >> bit & 1) {
+			carry = r >= div - a;
+			q += carry;
+			r = carry ? r - (div - a) : r + a;
+		}
+	}
+	*remainder = r;
+	return q;
+}
+
+bool
+num_scale(uint64_t value, uint64_t mul, uint64_t div, uint64_t *result)
+{
+	uint64_t whole = div == 1 ? value : value / div;
+	uint64_t rest = value - whole * div, part, remainder;
+
+	if ((whole >> 48 != 0 || mul >> 16 != 0) && mul != 0 && whole > UINT64_MAX / mul)
+		return false;
+	*result = whole * mul;
+	if (rest == 0)
+		return true;
+	if (mul <= UINT64_MAX / rest) {
+		part = rest * mul / div;
+		remainder = rest * mul % div;
+	} else {
+		part = wide_muldiv(rest, mul, div, &remainder);
+	}
+	return num_add(result, part) && num_add(result, remainder >= div - remainder);
+}
+
+bool
+num_parserate(struct str mhz, struct rate *rate)
+{
+	const uint64_t ns_millihertz = UINT64_C(1000000000000);
+	uint64_t millihertz, a = ns_millihertz;
+
+	if (!num_parsefixed(mhz, 9, &millihertz) || millihertz == 0)
+		return false;
+	for (uint64_t b = millihertz; b != 0;) {
+		uint64_t r = a % b;
+
+		a = b;
+		b = r;
+	}
+	*rate = (struct rate){ns_millihertz / a, millihertz / a};
+	return true;
+}

@@ -1,0 +1,47 @@
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "out.h"
+
+enum { BLOCK = 64 * 1024 };
+
+int
+out_flush(struct out *o)
+{
+	if (o->fd == OUT_MEMORY)
+		return 0;
+	for (size_t done = 0; done < o->buf.n && o->error == 0;) {
+		ssize_t n = write(o->fd, o->buf.p + done, o->buf.n - done);
+
+		if (n >= 0)
+			done += (size_t)n;
+		else if (errno != EINTR)
+			o->error = errno;
+	}
+	o->buf.n = 0;
+	return o->error;
+}
+
+void
+out_makeroom(struct out *o, size_t n)
+{
+	out_flush(o);
+	buf_room(&o->buf, MAX(n, BLOCK));
+}
+
+void
+out_printf(struct out *o, const char *fmt, ...)
+{
+	va_list args;
+	size_t n;
+
+	va_start(args, fmt);
+	n = (size_t)vsnprintf(NULL, 0, fmt, args);
+	va_end(args);
+	va_start(args, fmt);
+	vsnprintf(out_room(o, n), n + 1, fmt, args);
+	va_end(args);
+	o->buf.n += n;
+}
