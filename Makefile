@@ -1,5 +1,5 @@
 # Needs GNU make 3.81. Everything that it builds goes to $(BUILD).
-PROGRAMS = xousdec spanpair aggr topn
+PROGRAMS = xousdec ds5dec renodedec tidldec cprofdec retracedec spanpair aggr topn
 SCRIPTS =
 
 PREFIX = /usr/local

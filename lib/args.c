@@ -12,6 +12,7 @@ static const struct program *self;
 static char **unread;
 static const char *cluster = ""; /* the rest of a word such as -su */
 static int letter;
+static bool styled;
 
 void
 args_start(const struct program *program, int argc, char *argv[])
@@ -79,6 +80,7 @@ choose_style(void)
 		if (++i == COUNT(styles))
 			args_badvalue("the styles are tsv, text and md");
 	cli_setstyle((enum show_style)i);
+	styled = true;
 }
 
 /* Moves to the next word of options; false when there is none. */
@@ -145,4 +147,22 @@ args_mhz(void)
 	if (!num_parserate(str_of(args.value), &rate))
 		args_badvalue("the clock rate is a number of MHz above 0, such as 100 or 33.33");
 	return rate;
+}
+
+enum isa
+args_isa(void)
+{
+	enum isa isa = isa_named(str_of(args.value));
+
+	if (isa == ISA_NONE)
+		args_badvalue("the instruction set is " ISA_NAMES);
+	return isa;
+}
+
+void
+args_eventsonly(void)
+{
+	if (styled)
+		args_fail("-o is for the table that -i prints");
+	cli_setstyle(SHOW_TSV);
 }

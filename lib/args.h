@@ -3,6 +3,7 @@
 #define ARGS_H
 
 #include "cli.h"
+#include "isa.h"
 #include "key.h"
 
 struct program {
@@ -29,8 +30,12 @@ _Noreturn void args_fail(const char *fmt, ...) PRINTFLIKE(1, 2);
 _Noreturn void args_badvalue(const char *cause); /* of the option just returned */
 _Noreturn void args_usage(void);
 
+/* For a decoder that has -o but is to write events, which have no style. */
+void args_eventsonly(void);
+
 /* The value of the option just returned. */
 void args_key(struct key *key);
 struct rate args_mhz(void);
+enum isa args_isa(void);
 
 #endif

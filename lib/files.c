@@ -178,3 +178,12 @@ files_hadvalues(uint64_t rows, const struct key *key)
 		    QUOTE(unseen->label));
 	return rows > 0;
 }
+
+void
+files_describe(unsigned takes, decode_fn *describe, const void *options, const char *header)
+{
+	input(0); /* with none, the usage comes before any header */
+	out_str(cli_table(), str_of(header));
+	files_decode(takes, describe, options);
+	cli_showtable(STR(""));
+}

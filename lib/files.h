@@ -21,6 +21,9 @@ void files_each(unsigned takes, read_fn *read, void *context);
 void files_rows(row_fn *row);
 void files_decode(unsigned takes, decode_fn *decode, const void *options);
 
+/* files_decode, for a decoder that writes rows of a table under this header. */
+void files_describe(unsigned takes, decode_fn *describe, const void *options, const char *header);
+
 /* The loop of files_rows, for a read_fn that has found events. */
 int files_eachrow(struct in *in, row_fn *row);
 

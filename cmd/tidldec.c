@@ -1,0 +1,18 @@
+/* tidldec: decode TI TIDL timestamp logs. */
+#include "files.h"
+#include "fmt/tidl.h"
+
+static const struct program program = {"tidldec", "l", "[-l] [file ...]",
+    "Decode TI TIDL timestamp logs to starts and stops, a track for each frame.\n\n"
+    "  -l  make damage a warning\n\n"
+    "example: tidldec timestamp.log | spanpair | aggr\n",
+    false};
+
+int
+main(int argc, char *argv[])
+{
+	args_start(&program, argc, argv);
+	args_next(); /* it has no options of its own */
+	files_decode(SNIFF_TIDL | SNIFF_TEXT, tidl_decode, NULL);
+	cli_exit(CLI_DONE);
+}
