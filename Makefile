@@ -1,5 +1,6 @@
 # Needs GNU make 3.81. Everything that it builds goes to $(BUILD).
-PROGRAMS = xousdec ds5dec renodedec tidldec cprofdec retracedec spanpair aggr topn
+PROGRAMS = xousdec ds5dec renodedec tidldec cprofdec retracedec \
+	symjoin spanpair spanlaps pccalls aggr topn
 SCRIPTS =
 
 PREFIX = /usr/local

@@ -297,3 +297,18 @@ ev_timeline(const struct ev *e)
 {
 	return ev_cells(e, EV_RUN, EV_TRACK);
 }
+
+int
+ev_follows(struct in *in, const struct ev *e, struct str clock, uint64_t time)
+{
+	if (!e->has_time)
+		return in_fail(in, "column 1 (time): the row has no time, and needs one here");
+	if (clock.n > 0 && !str_eq(e->unit, clock))
+		return in_fail(
+		    in, "two clocks on one track: %.*s and %.*s", QUOTE(clock), QUOTE(e->unit));
+	if (e->time < time)
+		return in_fail(in,
+		    "time runs backwards on this track; if logs were joined, give them all to one "
+		    "decoder, which makes each a run");
+	return 0;
+}

@@ -7,6 +7,8 @@
 
 enum { EV_MAXTRACKS = 1000000, EV_MAXFRAMES = 128 };
 
+#define EV_TOO_MANY_TRACKS "more than the limit of 1,000,000 tracks"
+
 enum ev_column {
 	EV_TIME,
 	EV_KIND,
@@ -60,6 +62,10 @@ struct ev ev_new(const struct sink *sink, enum ev_kind kind, struct str unit);
 int ev_column(struct str name);       /* -1 if no column has that name */
 struct str ev_clock(struct str unit); /* the unit of a row's time */
 bool ev_isclock(struct str unit);
+
+/* Checks that e can come next on a track that has reached `time` on `clock`, which is empty at
+ * first. */
+int ev_follows(struct in *in, const struct ev *e, struct str clock, uint64_t time);
 
 /* The run and track of a row that was read, as one key. */
 struct str ev_timeline(const struct ev *e);

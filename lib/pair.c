@@ -123,7 +123,7 @@ find_track(struct pair *p, struct in *in, const struct ev *e)
 	if (t != NULL && t->run == e->run && str_eq(t->track, e->track))
 		return t;
 	if ((t = map_get(&p->tracks, ev_timeline(e))) == NULL) {
-		in_reject(in, "more than the limit of 1,000,000 tracks");
+		in_reject(in, EV_TOO_MANY_TRACKS);
 	} else if (t->id == 0) {
 		t->id = (uint32_t)p->tracks.records.n;
 		t->run = e->run;
@@ -140,19 +140,7 @@ arrive(struct pair *p, struct in *in, const struct ev *e)
 	struct pair_track *t = find_track(p, in, e);
 	struct pair_name *name;
 
-	if (t == NULL)
-		return NULL;
-	if (!e->has_time)
-		in_fail(in, "column 1 (time): a start or stop needs a time");
-	else if (!str_eq(e->unit, t->unit))
-		in_fail(
-		    in, "two clocks on one track: %.*s and %.*s", QUOTE(t->unit), QUOTE(e->unit));
-	else if (e->time < t->time)
-		in_fail(in,
-		    "time runs backwards on this track; if logs were joined, give them all to one "
-		    "decoder, "
-		    "which makes each a run");
-	if (in->state != IN_SOUND)
+	if (t == NULL || ev_follows(in, e, t->unit, t->time) < 0)
 		return NULL;
 	advance(p, t, e->time);
 	buf_set(&p->key, MAP_KEY(t->id));

@@ -183,7 +183,7 @@ sniff(struct str head)
 					       SNIFF_BINARY;
 		if (line.n > 0 && line.p[line.n - 1] == '\r')
 			line.n--;
-		if (begins(line, STR("((d")))
+		if (begins(line, STR("((d")) || begins(line, STR("(dp")))
 			return SNIFF_PICKLE;
 		if ((kind = sniff_line(line)) != SNIFF_TEXT)
 			return kind;

@@ -90,7 +90,7 @@ instructions(struct dump *d, const char *body, size_t id_size)
 	struct counter *counter = map_get(&d->counters, MAP_KEY(id));
 
 	if (counter == NULL)
-		return in_reject(d->in, "more than the limit of 1,000,000 tracks");
+		return in_reject(d->in, EV_TOO_MANY_TRACKS);
 	if (counter->name.n == 0) {
 		name_counter(d, counter, STR("cpu"), "", id);
 		in_warn(d->in, "CPU id %" PRIu32 " is not in the header, so it is named %.*s", id,
