@@ -1,6 +1,6 @@
 # Needs GNU make 3.81. Everything that it builds goes to $(BUILD).
 PROGRAMS = xousdec ds5dec renodedec tidldec cprofdec retracedec \
-	symjoin spanpair spanlaps pccalls aggr topn
+	symjoin spanpair spanlaps pccalls aggr topn avgruns rundiff
 SCRIPTS =
 
 PREFIX = /usr/local

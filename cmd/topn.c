@@ -28,7 +28,7 @@ offer(struct in *in, struct str group, struct top_rank rank, struct str line)
 	static struct top *top;
 
 	if ((top == NULL || !str_eq(map_key(top), group)) && (top = map_get(&tops, group)) == NULL)
-		return in_reject(in, "more than the limit of 10,000,000 groups: use a coarser key");
+		return in_reject(in, KEY_TOO_MANY_GROUPS);
 	if (reverse)
 		rank.figure.minus =
 		    !rank.figure.minus && (rank.figure.whole != 0 || rank.figure.millionths != 0);

@@ -85,7 +85,7 @@ groups_add(struct groups *g, struct in *in, struct key *key, const struct ev *e)
 	    (g->wants_recur && e->attrs.n > 6 && recur_of(in, e, &recur) < 0))
 		return NULL;
 	if ((group = map_get(&g->map, cells)) == NULL) {
-		in_reject(in, "more than the limit of 10,000,000 groups: use a coarser key");
+		in_reject(in, KEY_TOO_MANY_GROUPS);
 		return NULL;
 	}
 	if (group->value + e->value < e->value || group->self + e->self < e->self ||

@@ -7,6 +7,8 @@
 
 enum { KEY_MAXFIELDS = 32, KEY_MAXGROUPS = 10000000 };
 
+#define KEY_TOO_MANY_GROUPS "more than the limit of 10,000,000 groups: use a coarser key"
+
 struct key_field {
 	struct str label;      /* as typed */
 	int column;            /* -1 for an attr */

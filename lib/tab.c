@@ -192,14 +192,20 @@ tab_key(struct tab *t, const int *columns, size_t n)
 }
 
 void
+tab_addkeys(struct buf *to, struct str keys)
+{
+	while (keys.n > 0) {
+		cell_addinert(to, str_cut(&keys, '\t'));
+		if (keys.n > 0)
+			buf_addc(to, '\t');
+	}
+}
+
+void
 tab_putkeys(struct out *out, struct str keys)
 {
-	out_room(out, 4 * keys.n + 4);
-	while (keys.n > 0) {
-		cell_addinert(&out->buf, str_cut(&keys, '\t'));
-		if (keys.n > 0)
-			buf_addc(&out->buf, '\t');
-	}
+	out_room(out, keys.n);
+	tab_addkeys(&out->buf, keys);
 }
 
 void
@@ -229,4 +235,15 @@ tab_putheader(struct out *out, const struct key *key)
 		out_char(out, '\t');
 	}
 	out_str(out, STR("unit"));
+}
+
+bool
+tab_isallkey(struct str keys)
+{
+	bool all = false;
+
+	while (str_has(keys, '\t'))
+		if (!(all = str_eq(str_cut(&keys, '\t'), TAB_ALL)))
+			break;
+	return all;
 }

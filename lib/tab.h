@@ -42,7 +42,11 @@ void tab_putheader(struct out *out, const struct key *key); /* as far as unit */
 void tab_putkeys(struct out *out, struct str keys);
 void tab_putfigure(struct out *out, const struct dec *figure); /* NULL if absent */
 
+/* Appends keys as tab_putkeys writes them. */
+void tab_addkeys(struct buf *to, struct str keys);
+
 /* The keys of the (all) row that goes with these. */
 void tab_allkey(struct buf *to, struct str keys);
+bool tab_isallkey(struct str keys);
 
 #endif
