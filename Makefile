@@ -1,22 +1,31 @@
 # Needs GNU make 3.81. Everything that it builds goes to $(BUILD).
 PROGRAMS = xousdec ds5dec renodedec tidldec cprofdec retracedec \
-	symjoin spanpair spanlaps pccalls aggr topn avgruns rundiff
-SCRIPTS =
+	symjoin spanpair spanlaps pccalls aggr topn avgruns rundiff \
+	spanplot rateplot flameplot evjson
+SCRIPTS = perf_analyze ds5profile metrics_visualizer execution_graph cprofalyze edk2syms
 
-PREFIX = /usr/local
+PREFIX ?= /usr/local
 BUILD = build
 CFLAGS ?= -O2
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 REQUIRED = -std=c11 -D_POSIX_C_SOURCE=200809L -D_FILE_OFFSET_BITS=64 -Ilib
 COMPILE = $(CC) $(REQUIRED) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(LIBRARY) $(LDLIBS) -lm
 
+VERSION := $(shell sed -n 's/^.define VERSION "\(.*\)"/\1/p' lib/args.c)
 LIB_SOURCES = $(wildcard lib/*.c lib/fmt/*.c)
-SOURCES = $(LIB_SOURCES) $(wildcard cmd/*.c tests/*/*.c)
+SOURCES = $(LIB_SOURCES) $(wildcard cmd/*.c tests/tools/*.c tests/fuzz/*.c)
 HEADERS = $(wildcard lib/*.h lib/fmt/*.h tests/*/*.h)
+SHELL_SOURCES = $(wildcard .ci/run scripts/*.sh tests/*.bash tests/*.bats tests/*/*.bats tests/*.sh tests/*/*.sh) tests/gen/gen
+PAGES = $(wildcard man/*.[157])
 LIBRARY = $(BUILD)/libprofpipe.a
+COMMANDS = $(PROGRAMS) $(SCRIPTS)
 TOOLS = $(patsubst tests/tools/%.c,$(BUILD)/tools/%,$(wildcard tests/tools/*.c))
 
-all: $(PROGRAMS:%=$(BUILD)/%) $(SCRIPTS:%=$(BUILD)/%)
+# Runs what follows with this build first on PATH.
+BUILT = bin=$$(cd $(BUILD) && pwd) && PATH="$$bin:$$bin/tools:$$PATH"
+
+all: $(COMMANDS:%=$(BUILD)/%)
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
@@ -33,16 +42,98 @@ $(LIBRARY): $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o)
 	$(AR) rcs $@ $^
 
 $(PROGRAMS:%=$(BUILD)/%): $(BUILD)/%: $(BUILD)/obj/cmd/%.o $(LIBRARY)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lm
+	$(LINK)
+
+$(SCRIPTS:%=$(BUILD)/%): $(BUILD)/%: scripts/%.sh scripts/common.sh
+	@mkdir -p $(@D)
+	sed -e '/^\. .*common.sh"$$/{r scripts/common.sh' -e 'd;}' $< >$@
+	chmod +x $@
 
 $(TOOLS): $(BUILD)/tools/%: $(BUILD)/obj/tests/tools/%.o $(LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lm
+	$(LINK)
+
+$(BUILD)/tools/replay: $(BUILD)/obj/tests/fuzz/harness.o
+
+tools: all $(TOOLS)
+
+demo: all
+	@$(BUILT) sh tests/demo.sh
+
+# SHARED names a folder of outside data, for the tests in tests/outside.
+test: tools
+	@$(BUILT) SHARED="$(SHARED)" sh tests/run.sh $(TESTS)
+
+lint: lint-format lint-warnings lint-shell lint-man $(SOURCES:%=tidy/%) tidy/tests/firmware/fw.c
+
+lint-format:
+	clang-format --dry-run --Werror $(SOURCES) $(HEADERS) tests/firmware/fw.c
+
+lint-warnings:
+	$(MAKE) -s tools BUILD=$(BUILD)/lint-gcc CC=gcc CFLAGS='-O2 -Werror'
+	$(MAKE) -s tools BUILD=$(BUILD)/lint-clang CC=clang CFLAGS='-O2 -Werror' CPPFLAGS=-DPORTABLE
+
+lint-shell:
+	shellcheck -x $(SHELL_SOURCES)
+
+lint-man:
+	mandoc -Tlint -Wwarning $(PAGES)
+
+tidy/%: always
+	clang-tidy --quiet $* -- $(REQUIRED) $(if $(findstring firmware,$*),--target=thumbv7em-none-eabi -ffreestanding -Wno-unknown-attributes)
+
+# ORIGINALS names the folder of the tools that profpipe replaces.
+bench: tools
+	@$(BUILT) ORIGINALS="$(ORIGINALS)" ROWS="$(ROWS)" sh tests/bench/bench.sh $(BUILD)/bench
+
+FUZZ_SECONDS = 300
+FUZZ_BUILD = $(BUILD)/fuzz
+fuzz: tools
+	$(MAKE) -s $(FUZZ_BUILD)/fuzzer BUILD=$(FUZZ_BUILD) CC=clang \
+	    CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+	@$(BUILT) sh tests/fuzz/fuzz.sh $(FUZZ_BUILD) $(FUZZ_SECONDS) $(HARNESSES)
+
+$(BUILD)/fuzzer: $(BUILD)/obj/tests/fuzz/harness.o $(BUILD)/obj/tests/fuzz/fuzzer.o $(LIBRARY)
+	$(LINK) -fsanitize=fuzzer
+
+pictures: all
+	$(BUILT) && cd tests/data && \
+	xousdec p.bin | spanpair | spanplot -T 'A stalled flash write in a Xous log' -W 43.03s:43.13s >../../man/timeline.svg && \
+	retracedec trace.bin | symjoin fw.elf | pccalls | spanpair | flameplot -T 'Cortex-M4 firmware, traced in Renode' >../../man/flame.svg
+
+samples: tools
+	$(BUILT) sh tests/data/make.sh
+
+ROOT = $(DESTDIR)$(PREFIX)
+install: all
+	mkdir -p "$(ROOT)/bin" "$(ROOT)/include/profpipe" "$(ROOT)/share/profpipe"
+	install -m 755 $(COMMANDS:%=$(BUILD)/%) "$(ROOT)/bin"
+	install -m 644 scripts/report.mk "$(ROOT)/include/profpipe"
+	install -m 644 scripts/xous-pids-2022.txt "$(ROOT)/share/profpipe"
+	for n in 1 5 7; do \
+	    mkdir -p "$(ROOT)/share/man/man$$n" && install -m 644 man/*.$$n "$(ROOT)/share/man/man$$n" || exit; \
+	done
+
+uninstall:
+	for name in $(COMMANDS); do rm -f "$(ROOT)/bin/$$name"; done
+	for page in $(notdir $(PAGES)); do rm -f "$(ROOT)/share/man/man$${page##*.}/$$page"; done
+	rm -f "$(ROOT)/include/profpipe/report.mk" "$(ROOT)/share/profpipe/xous-pids-2022.txt"
+	-rmdir "$(ROOT)/include/profpipe" "$(ROOT)/share/profpipe"
+
+DIST = profpipe-$(VERSION)
+dist:
+	rm -rf $(BUILD)/$(DIST)
+	mkdir -p $(BUILD)/$(DIST)
+	cp -R Makefile README.md LICENSE cmd lib scripts tests man .ci .clang-format .clang-tidy $(BUILD)/$(DIST)
+	(cd $(BUILD) && tar cf - $(DIST)) >$(DIST).tar
+	gzip -9f $(DIST).tar
+	rm -rf $(BUILD)/$(DIST)
 
 clean:
 	rm -rf $(BUILD)
 
 -include $(SOURCES:%.c=$(BUILD)/obj/%.d)
 
-.PHONY: all always clean
+.PHONY: all always tools demo test lint lint-format lint-warnings lint-shell lint-man bench fuzz \
+	pictures samples install uninstall dist clean
 .DELETE_ON_ERROR:

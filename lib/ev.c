@@ -298,6 +298,16 @@ ev_timeline(const struct ev *e)
 	return ev_cells(e, EV_RUN, EV_TRACK);
 }
 
+size_t
+ev_depth(const struct ev *e)
+{
+	size_t depth = !cell_absent(e->stack);
+
+	for (size_t i = 0; i < e->stack.n; i++)
+		depth += e->stack.p[i] == ';';
+	return depth;
+}
+
 int
 ev_follows(struct in *in, const struct ev *e, struct str clock, uint64_t time)
 {

@@ -9,6 +9,9 @@ enum { EV_MAXTRACKS = 1000000, EV_MAXFRAMES = 128 };
 
 #define EV_TOO_MANY_TRACKS "more than the limit of 1,000,000 tracks"
 
+/* Its arguments are QUOTE of this row's unit, and twice of the earlier one. */
+#define EV_TWO_UNITS "%.*s cannot be drawn with %.*s: choose one unit, as with awk '$6 == \"%.*s\"'"
+
 enum ev_column {
 	EV_TIME,
 	EV_KIND,
@@ -69,6 +72,8 @@ int ev_follows(struct in *in, const struct ev *e, struct str clock, uint64_t tim
 
 /* The run and track of a row that was read, as one key. */
 struct str ev_timeline(const struct ev *e);
+
+size_t ev_depth(const struct ev *e); /* the frames in its stack */
 
 static inline bool
 ev_ispoint(const struct ev *e)

@@ -180,6 +180,19 @@ files_hadvalues(uint64_t rows, const struct key *key)
 }
 
 void
+files_needvalues(uint64_t rows, const struct key *key)
+{
+	if (files_hadvalues(rows, key)) {
+		if (starts_and_stops > 0)
+			cli_warn("starts and stops are left out: pipe them through spanpair");
+		return;
+	}
+	if (!cli_failed())
+		cli_fail("no rows in the input, so there is nothing to draw");
+	cli_exit(CLI_TROUBLE);
+}
+
+void
 files_describe(unsigned takes, decode_fn *describe, const void *options, const char *header)
 {
 	input(0); /* with none, the usage comes before any header */

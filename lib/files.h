@@ -33,4 +33,7 @@ int files_eachrow(struct in *in, row_fn *row);
  */
 bool files_hadvalues(uint64_t rows, const struct key *key);
 
+/* Likewise for a program that draws: with no rows, it ends here. */
+void files_needvalues(uint64_t rows, const struct key *key);
+
 #endif

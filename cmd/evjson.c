@@ -1,0 +1,206 @@
+/* evjson: export events as Chrome trace-event JSON. */
+#include "files.h"
+#include "lanes.h"
+#include "map.h"
+#include "text.h"
+
+static const struct program program = {"evjson", "", "[file ...]",
+    "Write events as Chrome trace-event JSON, for Perfetto and speedscope.\n\n"
+    "example: xousdec p.bin | spanpair | evjson > trace.json\n",
+    true};
+
+struct track {
+	uint64_t thread; /* of its marks and its first lane */
+	struct lanes lanes;
+};
+
+static struct map tracks = MAP(struct track, EV_MAXTRACKS), counters = MAP(uint64_t, KEY_MAXGROUPS);
+static struct buf timebase, scratch;
+static uint64_t written, valued, timeless, threads;
+
+static void
+put_text(struct str cell)
+{
+	scratch.n = 0;
+	text_addcell(&scratch, cell);
+	for (size_t i = 0; i < scratch.n; i++) {
+		if (scratch.p[i] == '"' || scratch.p[i] == '\\')
+			out_char(&cli_out, '\\');
+		out_char(&cli_out, scratch.p[i]);
+	}
+}
+
+/* Each of these follows another member. */
+static void
+put_string(struct str key, struct str cell)
+{
+	out_str(&cli_out, STR(",\""));
+	put_text(key);
+	out_str(&cli_out, STR("\":\""));
+	put_text(cell);
+	out_char(&cli_out, '"');
+}
+
+static void
+put_number(struct str quoted_key, uint64_t value)
+{
+	out_str(&cli_out, quoted_key);
+	out_u64(&cli_out, value);
+}
+
+/* The format counts in microseconds. A cycle or an instruction is written as one. */
+static void
+put_time(struct str quoted_key, uint64_t time)
+{
+	bool in_ns = str_eq(buf_str(&timebase), STR("ns"));
+
+	put_number(quoted_key, in_ns ? time / 1000 : time);
+	if (in_ns && time % 1000 != 0) {
+		char *p = out_room(&cli_out, NUM_ROOM);
+
+		out_done(&cli_out, num_put(p, 1000 + time % 1000));
+		*p = '.';
+	}
+}
+
+static void
+begin_event(struct str phase, uint64_t run, uint64_t thread)
+{
+	out_str(
+	    &cli_out, written++ == 0 ? STR("{\"traceEvents\":[\n{\"ph\":") : STR(",\n{\"ph\":"));
+	out_str(&cli_out, phase);
+	put_number(STR(",\"pid\":"), run);
+	put_number(STR(",\"tid\":"), thread);
+}
+
+static uint64_t
+new_thread(const struct ev *e, size_t lane)
+{
+	begin_event(STR("\"M\""), e->run, ++threads);
+	out_str(&cli_out, STR(",\"name\":\"thread_name\",\"args\":{\"name\":\""));
+	put_text(cell_absent(e->track) ? STR("main") : e->track);
+	if (lane > 0)
+		out_printf(&cli_out, " (overlap %zu)", lane);
+	out_str(&cli_out, STR("\"}}"));
+	return threads;
+}
+
+static void
+end_event(const struct ev *e)
+{
+	put_time(STR(",\"ts\":"), e->time);
+	put_string(STR("name"), e->name);
+	put_string(STR("cat"), e->module);
+	if (e->kind != EV_MARK || e->has_addr || !cell_absent(e->attrs)) {
+		out_str(&cli_out, STR(",\"args\":{\"module\":\""));
+		put_text(e->module);
+		out_char(&cli_out, '"');
+		if (e->has_addr)
+			put_string(STR("addr"), ev_cells(e, EV_ADDR, EV_ADDR));
+		for (struct str rest = cell_absent(e->attrs) ? STR("") : e->attrs; rest.n > 0;) {
+			struct str value = str_cut(&rest, ';'), key = str_cut(&value, '=');
+
+			put_string(key, value);
+		}
+		out_char(&cli_out, '}');
+	}
+	out_char(&cli_out, '}');
+}
+
+/* A cost that is no length of time becomes a counter of its running sum. */
+static int
+counter(struct in *in, const struct ev *e)
+{
+	uint64_t *sum;
+
+	buf_set(&scratch, MAP_KEY(e->run));
+	buf_add(&scratch, e->unit);
+	buf_addc(&scratch, '\t');
+	buf_add(&scratch, ev_cells(e, EV_MODULE, EV_NAME));
+	if ((sum = map_get(&counters, buf_str(&scratch))) == NULL)
+		return in_reject(in, KEY_TOO_MANY_GROUPS);
+	if (!num_add(sum, e->value))
+		return in_fail(in, "a sum overflows 64 bits");
+	begin_event(STR("\"C\""), e->run, 0);
+	put_time(STR(",\"ts\":"), e->time);
+	out_str(&cli_out, STR(",\"name\":\""));
+	if (!cell_absent(e->module)) {
+		put_text(e->module);
+		out_char(&cli_out, ' ');
+	}
+	put_text(e->name);
+	out_str(&cli_out, STR("\",\"args\":{\""));
+	put_text(e->unit);
+	put_number(STR("\":"), *sum);
+	out_str(&cli_out, STR("}}"));
+	return 0;
+}
+
+static int
+slice(struct in *in, struct track *track, const struct ev *e)
+{
+	struct lane_span span = {e->time, e->time, ev_depth(e)};
+	struct lane *lane;
+
+	if (!num_add(&span.last, e->value))
+		return in_fail(in, "the span's end overflows 64 bits");
+	if ((lane = lanes_place(&track->lanes, span)) == NULL)
+		return in_reject(in,
+		    "more than the limit of 1,000 spans that cross on one track; give the rows in "
+		    "the order that spanpair wrote them");
+	if (lane->id == 0)
+		lane->id = lane == track->lanes.all.at && track->thread != 0 ?
+		    track->thread :
+		    new_thread(e, (size_t)(lane - track->lanes.all.at));
+	track->thread = track->lanes.all.at[0].id;
+	begin_event(STR("\"X\""), e->run, lane->id);
+	put_time(STR(",\"dur\":"), e->value);
+	end_event(e);
+	return 0;
+}
+
+static int
+row(struct in *in, const struct ev *e)
+{
+	struct track *track;
+
+	timeless += !e->has_time;
+	if (!e->has_time || e->kind == EV_START || e->kind == EV_STOP)
+		return 0;
+	if (timebase.n == 0)
+		buf_set(&timebase, ev_clock(e->unit));
+	if (!str_eq(ev_clock(e->unit), buf_str(&timebase)))
+		return in_reject(in, EV_TWO_UNITS, QUOTE(e->unit), QUOTE(buf_str(&timebase)),
+		    QUOTE(buf_str(&timebase)));
+	valued += e->kind != EV_MARK;
+	if (!ev_isclock(e->unit))
+		return counter(in, e);
+	if ((track = map_get(&tracks, ev_timeline(e))) == NULL)
+		return in_reject(in, EV_TOO_MANY_TRACKS);
+	if (e->kind != EV_MARK)
+		return slice(in, track, e);
+	if (track->thread == 0)
+		track->thread = new_thread(e, 0);
+	begin_event(STR("\"i\",\"s\":\"t\""), e->run, track->thread);
+	end_event(e);
+	return 0;
+}
+
+int
+main(int argc, char *argv[])
+{
+	args_start(&program, argc, argv);
+	args_next(); /* it has no options of its own */
+	files_rows(row);
+	if (written > 0)
+		out_printf(&cli_out,
+		    "\n],\"displayTimeUnit\":\"ns\",\"otherData\":{\"clock\":\"%.*s\"}}\n",
+		    QUOTE(buf_str(&timebase)));
+	if (valued == 0 && timeless > 0 && !cli_failed())
+		cli_die("the rows have no times, so they make no trace: flameplot -F writes folded "
+			"stacks, which speedscope reads");
+	files_needvalues(valued, NULL);
+	if (timeless > 0)
+		cli_warn("rows with no time are left out: flameplot -F exports them");
+	cli_exit(CLI_DONE);
+}

@@ -1,0 +1,81 @@
+/* flameplot: draw self by stack. */
+#include "files.h"
+#include "flame.h"
+
+static const struct program program = {"flameplot", "Fk:T:", "[-F] [-k keys] [-T title] [file ...]",
+    "Draw a flame graph of self by stack, as SVG.\n\n"
+    "  -F        write folded stacks instead\n"
+    "  -k keys   put these under each stack, as in -k module\n"
+    "  -T title  the picture's title\n\n"
+    "example: cprofdec profile.call | flameplot -k module > flame.svg\n",
+    true};
+
+static struct key key;
+static struct flame flame = FLAME(KEY_MAXGROUPS);
+static uint64_t rows, total;
+
+/* NULL at the limit. `keys` ends with the unit, which is no frame. */
+static struct flame_node *
+find_node(struct str keys, const struct ev *e)
+{
+	struct flame_node *node = &flame.root;
+	struct str stack = cell_absent(e->stack) ? STR("") : e->stack;
+
+	while (node != NULL && str_has(keys, '\t'))
+		node = flame_child(&flame, node, str_cut(&keys, '\t'));
+	while (node != NULL && stack.n > 0)
+		node = flame_child(&flame, node, str_cut(&stack, ';'));
+	return node != NULL ? flame_child(&flame, node, e->name) : NULL;
+}
+
+static int
+row(struct in *in, const struct ev *e)
+{
+	struct flame_node *node;
+	struct str keys;
+
+	if (ev_ispoint(e))
+		return 0;
+	if (rows == 0)
+		flame.unit = arena_copy(&flame.nodes.arena, e->unit);
+	if (!str_eq(e->unit, flame.unit))
+		return in_reject(
+		    in, EV_TWO_UNITS, QUOTE(e->unit), QUOTE(flame.unit), QUOTE(flame.unit));
+	if (key_of(&key, in, e, &keys) < 0)
+		return -1;
+	if ((node = find_node(keys, e)) == NULL)
+		return in_reject(in, "more than the limit of 10,000,000 groups: each path is one");
+	if (!num_add(&total, e->self))
+		return in_fail(in, "a sum overflows 64 bits");
+	node->self += e->self;
+	rows++;
+	return 0;
+}
+
+int
+main(int argc, char *argv[])
+{
+	static struct svg svg = SVG_EMPTY;
+	const char *title = "Flame graph";
+	bool folded = false;
+
+	args_start(&program, argc, argv);
+	for (int letter; (letter = args_next()) != 0;) {
+		if (letter == 'k')
+			args_key(&key);
+		else if (letter == 'T')
+			title = args.value;
+		else
+			folded = true;
+	}
+	files_rows(row);
+	files_needvalues(rows, &key);
+	if (total == 0)
+		cli_die("every self is 0, so there is nothing to draw; aggr gives the counts");
+	flame_finish(&flame);
+	if (folded)
+		flame_fold(&cli_out, &flame);
+	else
+		svg_finish(&svg, &cli_out, title, flame_draw(&svg, &flame));
+	cli_exit(CLI_DONE);
+}

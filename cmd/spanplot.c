@@ -1,0 +1,154 @@
+/* spanplot: draw spans on a timeline. */
+#include "files.h"
+#include "timeline.h"
+
+static const struct program program = {"spanplot", "T:W:", "[-T title] [-W from:to] [file ...]",
+    "Draw spans as an SVG timeline, with a row for each track.\n\n"
+    "  -T title    the picture's title\n"
+    "  -W from:to  draw only this window, as in 2ms:3.5ms or 5000:; a bare number is in the rows' "
+    "clock\n\n"
+    "example: xousdec p.bin | spanpair | spanplot > timeline.svg\n",
+    true};
+
+static struct timeline t = {.tracks = MAP(struct timeline_track, EV_MAXTRACKS),
+    .names = MAP(struct timeline_name, KEY_MAXGROUPS),
+    .marks = MAP(struct swatch, KEY_MAXGROUPS)};
+static struct duration from, to = {UINT64_MAX, false};
+static bool has_from, has_to;
+static uint64_t spans, samples, timeless, first_run;
+
+static void
+choose_window(void)
+{
+	struct str end = str_of(args.value), start = str_cut(&end, ':');
+
+	has_from = start.n > 0;
+	has_to = end.n > 0;
+	if (strchr(args.value, ':') == NULL || (has_from && !unit_parse(start, &from)) ||
+	    (has_to && !unit_parse(end, &to)))
+		args_badvalue("a window is like 2ms:3.5ms, 5000:6000 or 1s:");
+	if (from.ticks >= to.ticks)
+		args_badvalue("the window must end after it starts");
+}
+
+static int
+check_clock(struct in *in, const struct ev *e)
+{
+	if (t.axis.unit.n > 0 && !str_eq(e->unit, t.axis.unit))
+		return in_reject(
+		    in, EV_TWO_UNITS, QUOTE(e->unit), QUOTE(t.axis.unit), QUOTE(t.axis.unit));
+	if (t.axis.unit.n > 0)
+		return 0;
+	if (!ev_isclock(e->unit))
+		return in_reject(
+		    in, "a span in %.*s has no length of time: rateplot draws it", QUOTE(e->unit));
+	if ((from.in_ns || to.in_ns) && !str_eq(e->unit, STR("ns")))
+		return in_reject(
+		    in, "-W is in time, but the clock is %.*s: give bare numbers", QUOTE(e->unit));
+	t.axis.unit = arena_copy(&t.tracks.arena, e->unit);
+	first_run = e->run;
+	return 0;
+}
+
+static struct timeline_track *
+find_track(const struct ev *e)
+{
+	struct timeline_track *track = map_get(&t.tracks, ev_timeline(e));
+	struct str value;
+
+	if (track == NULL)
+		return NULL;
+	if (track->number == 0)
+		track->number = (uint32_t)t.tracks.records.n;
+	t.several_runs |= e->run != first_run;
+	if (track->label.n == 0 && cell_attr(e->attrs, STR("rowlabel"), &value))
+		track->label = arena_copy(&t.tracks.arena, value);
+	if (track->note.n == 0 && cell_attr(e->attrs, STR("rownote"), &value))
+		track->note = arena_copy(&t.tracks.arena, value);
+	return track;
+}
+
+static uint8_t
+depth_of(const struct ev *e)
+{
+	return e->kind == EV_MARK ? BARS_MARKS : (uint8_t)MIN(ev_depth(e), EV_MAXFRAMES);
+}
+
+static int
+row(struct in *in, const struct ev *e)
+{
+	struct bar bar = {e->time, e->time, 1, e->value, NULL, (double)e->value, 0, 0, 0, false};
+	const struct timeline_track *track;
+	struct timeline_name *name;
+
+	timeless += !e->has_time;
+	samples += e->kind == EV_SAMPLE;
+	if (!e->has_time || (e->kind != EV_SPAN && e->kind != EV_MARK))
+		return 0;
+	if (check_clock(in, e) < 0)
+		return -1;
+	if (!num_add(&bar.last, e->value))
+		return in_fail(in, "the span's end overflows 64 bits");
+	spans += e->kind == EV_SPAN;
+	if (bar.last < from.ticks || bar.first > to.ticks)
+		return 0;
+	if ((track = find_track(e)) == NULL)
+		return in_reject(in, EV_TOO_MANY_TRACKS);
+	if ((bar.name = map_get(e->kind == EV_SPAN ? &t.names : &t.marks, e->name)) == NULL)
+		return in_reject(in, KEY_TOO_MANY_GROUPS);
+	bar.track = track->number - 1;
+	bar.depth = depth_of(e);
+	if (e->kind == EV_SPAN) {
+		name = (struct timeline_name *)bar.name;
+		name->swatch.weight += (double)e->value;
+		if (name->count++ == 0 || e->value > name->longest.longest)
+			name->longest = bar;
+	}
+	bars_add(&t.bars, bar);
+	return 0;
+}
+
+static void
+check_drawable(void)
+{
+	if (cli_failed() && t.bars.all.n == 0)
+		cli_exit(CLI_TROUBLE);
+	if (spans == 0 && timeless > 0 && !cli_failed())
+		cli_die("the rows have no times, so they make no timeline: flameplot draws them");
+	if (spans == 0 && samples > 0 && !cli_failed())
+		cli_die("only samples here: rateplot and flameplot draw them, and pccalls | "
+			"spanpair makes spans of instructions");
+	files_needvalues(spans, NULL);
+	if (t.bars.all.n == 0)
+		cli_die("-W: nothing lies in that window");
+	if (samples + timeless > 0)
+		cli_warn("samples, and rows with no time, are left out: rateplot and flameplot "
+			 "draw them");
+	if (t.bars.band > 0)
+		cli_warn("there are over %d tracks, so each row holds %u; choose some with awk, or "
+			 "a window with -W",
+		    BARS_MAXROWS, 1U << t.bars.band);
+}
+
+int
+main(int argc, char *argv[])
+{
+	static struct svg svg = SVG_EMPTY;
+	const char *title = "Timeline";
+
+	args_start(&program, argc, argv);
+	for (int letter; (letter = args_next()) != 0;) {
+		if (letter == 'T')
+			title = args.value;
+		else
+			choose_window();
+	}
+	t.bars.from = from.ticks;
+	t.bars.to = to.ticks;
+	files_rows(row);
+	check_drawable();
+	t.axis.from = MIN(has_from ? from.ticks : t.bars.first, UINT64_MAX - 1);
+	t.axis.to = MAX(has_to ? to.ticks : t.bars.last, t.axis.from + 1);
+	svg_finish(&svg, &cli_out, title, timeline_draw(&svg, &t));
+	cli_exit(CLI_DONE);
+}

@@ -1,0 +1,44 @@
+#!/bin/sh
+# Makes every sample in this folder again, and the logs in ../example. "make samples" runs it.
+# Those under fw/ are real output of Renode and GCC for ../firmware, and need its tools;
+# the rest are made up, by ../gen or from fw/.
+set -eu
+cd "$(dirname "$0")"
+gen=../gen/gen
+
+sh ../firmware/make.sh fw
+cp fw/arm-O2.elf fw.elf
+cp fw/arm-O2.trace trace.bin
+mv fw/arm-O2.dump metrics.dump
+arm-none-eabi-nm -S fw.elf >fw.nm
+
+# A DS-5 report of the first 1,500 instructions that Renode ran. The cycle counts are invented.
+awk 'BEGIN { print "Record Type\tIndex\tAddress\tOpcode\tCycles\tDetail" }
+/^0x/ && n < 1500 {
+	cycles = $3 ~ /^(push|pop)/ ? 4 : $3 ~ /^(b|cb)/ ? 3 : $3 ~ /^(ldr|str)/ ? 2 : 1
+	detail = $0
+	sub(/^[^ ]+ +[^ ]+ +/, "", detail); sub(/[ \t]*(\[[a-z_]+( \(entry\))?\])?[ \t]*$/, "", detail); gsub(/\t/, " ", detail)
+	printf "Instruction\t%d\tS:0x%s\t0x%s\t%d\t%s\n", n++, toupper(substr($1, 3, 8)), toupper($2), cycles, detail
+}' fw/arm-O2.txt >trace.txt
+head -n 600 fw/arm-O2.txt >fw/arm-O2-head.txt
+rm fw/arm-O2.txt
+
+$gen xous n=24 leak=1 outlier=17 seed=1 >p.bin
+$gen aes n=32 seed=1 >aes.bin
+$gen tidl n=12 eo2=1 seed=1 >timestamp.log
+$gen cprof processes=3 n=14 seed=3 >profile.call
+mkdir -p ../example/before ../example/harmless ../example/regressed
+for run in 1 2 3 4 5; do
+	$gen xous n=8 seed=1$run >run$run.bin
+	cp run$run.bin ../example/before/
+	$gen xous n=8 seed=2$run moved=12 >../example/harmless/run$run.bin
+	$gen xous n=8 seed=3$run slow=1.3 >../example/regressed/run$run.bin
+done
+
+# These three are typed, after the forms that symjoin(1), xousdec(1) and edk2syms(1) describe.
+printf '%s\n' '30    process names:' '        PID 1: kernel' '        PID 24: console' \
+	'        PID 25: pddb' '        PID 27: vault' >build.log
+printf '%s\r\n' 'add-symbol-file /build/DEBUG/fw.elf 0x0' \
+	'Loading driver at 0x00000000000 EntryPoint=0x0000000005D fw.efi' >boot.log
+printf '%s\n' 'Symbols from "/build/Timer.dll".' '  S:0x80001000 - S:0x80001FFF is .text' '' \
+	'Low-level symbols in "Timer.dll":' 'S:0x80001000 TimerStart' 'S:0x80001100 TimerStop' >listing.txt
