@@ -96,7 +96,7 @@ end_event(const struct ev *e)
 		put_text(e->module);
 		out_char(&cli_out, '"');
 		if (e->has_addr)
-			put_string(STR("addr"), ev_cells(e, EV_ADDR, EV_ADDR));
+			put_string(STR("addr"), ev_cell(e, EV_ADDR));
 		for (struct str rest = cell_absent(e->attrs) ? STR("") : e->attrs; rest.n > 0;) {
 			struct str value = str_cut(&rest, ';'), key = str_cut(&value, '=');
 

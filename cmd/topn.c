@@ -22,17 +22,17 @@ static uint64_t most = 10, rows, ranked;
 static bool reverse, saw_events;
 static struct buf header; /* of the first table */
 
-static int
-offer(struct in *in, struct str group, struct top_rank rank, struct str line)
+static INLINE int
+offer(struct in *in, struct str group, struct dec figure, uint64_t time, struct str line)
 {
 	static struct top *top;
 
 	if ((top == NULL || !str_eq(map_key(top), group)) && (top = map_get(&tops, group)) == NULL)
 		return in_reject(in, KEY_TOO_MANY_GROUPS);
 	if (reverse)
-		rank.figure.minus =
-		    !rank.figure.minus && (rank.figure.whole != 0 || rank.figure.millionths != 0);
-	top_offer(top, most, rank, line);
+		figure.minus = !figure.minus && (figure.whole != 0 || figure.millionths != 0);
+	if (!top_outranks(top, most, figure.whole))
+		top_offer(top, most, (struct top_rank){figure, time}, line);
 	ranked++;
 	return 0;
 }
@@ -42,28 +42,26 @@ figure_of(const struct ev *e, struct dec *figure)
 {
 	struct str cell;
 
-	if (by_column == EV_VALUE) {
-		*figure = DEC(e->value);
-		return true;
-	}
 	if (by_column >= 0)
-		return dec_parse(ev_cells(e, by_column, by_column), figure);
+		return dec_parse(ev_cell(e, by_column), figure);
 	return cell_attr(e->attrs, by, &cell) && dec_parse(cell, figure);
 }
 
 static int
 event(struct in *in, const struct ev *e)
 {
-	struct top_rank rank = {.time = e->time};
 	struct str group = e->unit;
+	struct dec figure;
 
 	saw_events = true;
 	if (ev_ispoint(e))
 		return 0;
 	rows++;
+	if (key.n == 0 && by_column == EV_VALUE)
+		return offer(in, e->unit, DEC(e->value), e->time, e->line);
 	if (key.n > 0 && key_of(&key, in, e, &group) < 0)
 		return -1;
-	return figure_of(e, &rank.figure) ? offer(in, group, rank, e->line) : 0;
+	return figure_of(e, &figure) ? offer(in, group, figure, e->time, e->line) : 0;
 }
 
 /* The row as we would have written it, whatever a spreadsheet did to it. */
@@ -108,14 +106,14 @@ rank_table(struct in *in, struct tab *t)
 	}
 	buf_set(&header, buf_str(&line));
 	while (tab_read(t) > 0) {
-		struct top_rank rank = {0};
+		struct dec figure;
 
 		if (tab_isall(t))
 			continue;
 		rows++;
 		join(&line, t, &t->row);
-		if (tab_figure(t, column, &rank.figure) &&
-		    offer(in, tab_key(t, keys, nkeys), rank, buf_str(&line)) < 0)
+		if (tab_figure(t, column, &figure) &&
+		    offer(in, tab_key(t, keys, nkeys), figure, 0, buf_str(&line)) < 0)
 			break;
 	}
 	return in_result(in);

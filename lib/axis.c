@@ -2,6 +2,8 @@
 #include "text.h"
 #include "unit.h"
 
+#define MICROSECONDS "\xc2\xb5s"
+
 enum { TICKS_UP = 6, TICKS_ACROSS = 12 }; /* at most */
 
 struct ticks {
@@ -50,7 +52,7 @@ axis_ceiling(uint64_t value)
 static struct ticks
 choose_ticks(const struct axis *a, unsigned most)
 {
-	static const char *const times[] = {"ns", "\xc2\xb5s", "ms", "s"};
+	static const char *const times[] = {"ns", MICROSECONDS, "ms", "s"};
 	static const char *const counts[] = {
 	    "", NULL, "millions of ", "billions of ", "trillions of "};
 	bool in_ns = str_eq(a->unit, STR("ns"));
@@ -145,6 +147,10 @@ axis_addamount(struct buf *to, uint64_t value, struct str unit, int digits)
 {
 	if (str_eq(unit, STR("ns"))) {
 		unit_addtime(to, DEC(value), digits);
+		if (to->p[to->n - 2] == 'u') {
+			to->n -= 2;
+			buf_add(to, STR(MICROSECONDS));
+		}
 		return;
 	}
 	unit_addgrouped(to, DEC(value));

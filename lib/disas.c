@@ -1,4 +1,5 @@
 #include "disas.h"
+#include "word.h"
 
 /* Whether `word` is one of the words in `list`. */
 static bool
@@ -147,4 +148,19 @@ disas_flow(struct str text)
 		    FLOW_RET :
 		    FLOW_NONE;
 	}
+}
+
+enum flow
+disas_recall(struct disas_memo *memo, struct str text)
+{
+	size_t i = (size_t)(word_hash(text) >> 54);
+
+	if (text.n > sizeof memo->at[i].text)
+		return disas_flow(text);
+	if (!str_eq(text, (struct str){memo->at[i].text, memo->at[i].length})) {
+		memcpy(memo->at[i].text, text.p, text.n);
+		memo->at[i].length = (uint8_t)text.n;
+		memo->at[i].flow = (uint8_t)disas_flow(text);
+	}
+	return (enum flow)memo->at[i].flow;
 }

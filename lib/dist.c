@@ -20,14 +20,23 @@ round_value(uint64_t value)
 	return (value & ~low) | (low + 1) / 2;
 }
 
-static void
+/* Neighbouring values start in one cache line. */
+static INLINE uint32_t
+home(const struct dist *d, uint64_t value)
+{
+	return (uint32_t)(((value >> 2 ^ value >> 31) * UINT64_C(0x9e3779b97f4a7c15) >> 40 << 2) |
+		   (value & 3)) &
+	    (d->size - 1);
+}
+
+static INLINE void
 count(struct dist *d, uint64_t value, uint64_t times)
 {
 	uint32_t i;
 
 	if (d->rounded)
 		value = round_value(value);
-	i = (uint32_t)((value ^ value >> 29) * UINT64_C(0x9e3779b97f4a7c15) >> 40) & (d->size - 1);
+	i = home(d, value);
 	while (d->bins[i].count != 0 && d->bins[i].value != value)
 		i = (i + 1) & (d->size - 1);
 	d->used += d->bins[i].count == 0;
@@ -48,19 +57,49 @@ rebuild(struct dist *d, uint32_t size, bool rounded)
 }
 
 void
-dist_add(struct dist *d, uint64_t value)
+dist_drain(struct dist_queue *q)
 {
-	if (4 * d->used >= 3 * d->size)
-		rebuild(d, MAX(2 * d->size, 4), d->rounded);
-	count(d, value, 1);
-	if (d->used > DIST_EXACT)
-		rebuild(d, d->size, true);
+	for (size_t i = 0; i < q->n; i++)
+		if (q->at[i].dist->size > 0)
+			PREFETCH(&q->at[i].dist->bins[home(q->at[i].dist, q->at[i].value)]);
+	for (size_t i = 0; i < q->n; i++) {
+		struct dist *d = q->at[i].dist;
+
+		if (4 * d->used >= 3 * d->size)
+			rebuild(d, MAX(2 * d->size, 4), d->rounded);
+		count(d, q->at[i].value, 1);
+		if (d->used > DIST_EXACT)
+			rebuild(d, d->size, true);
+	}
+	q->n = 0;
 }
 
-static int
-by_value(const void *a, const void *b)
+/* Gathers the bins at the front, by value. It is a radix sort, for speed. */
+static void
+sort_bins(struct dist *d)
 {
-	return ORDER(((const struct dist_bin *)a)->value, ((const struct dist_bin *)b)->value);
+	struct dist_bin *spare = mem_zeroed(d->used, sizeof *spare);
+	uint64_t differing = 0;
+
+	for (uint32_t from = 0, to = 0; from < d->size; from++) {
+		d->bins[to] = d->bins[from];
+		to += d->bins[to].count != 0;
+	}
+	for (uint32_t i = 1; i < d->used; i++)
+		differing |= d->bins[i].value ^ d->bins[0].value;
+	for (unsigned shift = 0; shift < 64 && differing >> shift != 0; shift += 6) {
+		uint32_t starts[65] = {0};
+
+		for (uint32_t i = 0; i < d->used; i++)
+			starts[(d->bins[i].value >> shift & 63) + 1]++;
+		for (size_t digit = 1; digit < 64; digit++)
+			starts[digit] += starts[digit - 1];
+		for (uint32_t i = 0; i < d->used; i++)
+			spare[starts[d->bins[i].value >> shift & 63]++] = d->bins[i];
+		memcpy(d->bins, spare, d->used * sizeof *spare);
+	}
+	mem_free(spare);
+	d->sorted = true;
 }
 
 uint64_t
@@ -68,13 +107,8 @@ dist_rank(struct dist *d, uint64_t rank)
 {
 	uint32_t i = 0;
 
-	if (!d->sorted) {
-		for (uint32_t from = 0, to = 0; from < d->size; from++)
-			if (d->bins[from].count != 0)
-				d->bins[to++] = d->bins[from];
-		mem_sort(d->bins, d->used, sizeof *d->bins, by_value);
-		d->sorted = true;
-	}
+	if (!d->sorted)
+		sort_bins(d);
 	for (; i + 1 < d->used && rank > d->bins[i].count; i++)
 		rank -= d->bins[i].count;
 	return d->bins[i].value;

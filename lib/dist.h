@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "str.h"
+
 /* Exact up to this many distinct values; beyond, each is rounded by under 0.4%. */
 enum { DIST_EXACT = 10000 };
 
@@ -15,7 +17,25 @@ struct dist {
 	bool rounded, sorted;
 };
 
-void dist_add(struct dist *d, uint64_t value);
+/* Values on their way to their dists. Counting many at once overlaps their waits for memory. */
+struct dist_queue {
+	size_t n;
+	struct {
+		struct dist *dist;
+		uint64_t value;
+	} at[32];
+};
+
+void dist_drain(struct dist_queue *q);
+
+static inline void
+dist_add(struct dist_queue *q, struct dist *d, uint64_t value)
+{
+	q->at[q->n].dist = d;
+	q->at[q->n].value = value;
+	if (++q->n == COUNT(q->at))
+		dist_drain(q);
+}
 
 /* The value of that rank, from 1 to the number added. Nothing may be added afterwards. */
 uint64_t dist_rank(struct dist *d, uint64_t rank);

@@ -31,7 +31,11 @@ enum ev_column {
 
 enum ev_kind { EV_START, EV_STOP, EV_MARK, EV_SPAN, EV_SAMPLE };
 
+enum { EV_KINDS = EV_SAMPLE + 1 };
+
 extern const char *const ev_column_names[EV_COLUMNS];
+extern const char ev_kind_names[EV_KINDS]
+			       [8]; /* each with its tab, so that one word holds it whole */
 
 /* Text stays escaped, and is ABSENT where there is none. */
 struct ev {
@@ -51,12 +55,6 @@ struct sink {
 	uint64_t run;
 };
 
-/* Checks every column. Returns as in_line does. */
-int ev_read(struct in *in, struct ev *e);
-
-/* The next line that is not blank or a comment; it records #error lines. */
-int ev_nextline(struct in *in, struct str *line);
-
 void ev_write(struct out *out, const struct ev *e);
 
 /* A row of a decoder's: count 1, time 0, and every text cell absent. */
@@ -64,14 +62,10 @@ struct ev ev_new(const struct sink *sink, enum ev_kind kind, struct str unit);
 
 int ev_column(struct str name);       /* -1 if no column has that name */
 struct str ev_clock(struct str unit); /* the unit of a row's time */
-bool ev_isclock(struct str unit);
 
 /* Checks that e can come next on a track that has reached `time` on `clock`, which is empty at
  * first. */
 int ev_follows(struct in *in, const struct ev *e, struct str clock, uint64_t time);
-
-/* The run and track of a row that was read, as one key. */
-struct str ev_timeline(const struct ev *e);
 
 size_t ev_depth(const struct ev *e); /* the frames in its stack */
 
@@ -88,6 +82,25 @@ ev_cells(const struct ev *e, int first, int last)
 	size_t start = first > 0 ? e->scan.tabs[first - 1] + 1 : 0;
 
 	return (struct str){e->line.p + start, e->scan.tabs[last] - start};
+}
+
+static inline struct str
+ev_cell(const struct ev *e, int column)
+{
+	return ev_cells(e, column, column);
+}
+
+/* The run and track of a row that was read, as one key. */
+static inline struct str
+ev_timeline(const struct ev *e)
+{
+	return ev_cells(e, EV_RUN, EV_TRACK);
+}
+
+static inline bool
+ev_isclock(struct str unit)
+{
+	return str_eq(unit, STR("ns")) || str_eq(unit, STR("cycles")) || str_eq(unit, STR("insns"));
 }
 
 /* Writes the line as it was read. */

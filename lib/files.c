@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "files.h"
+#include "evread.h"
 #include "progress.h"
 
 static uint64_t starts_and_stops, marks;

@@ -71,23 +71,18 @@ add_spread(struct groups *g, struct group *group, uint64_t value)
 		stat_add(&s->moments,
 		    value >= s->first ? (double)(value - s->first) : -(double)(s->first - value));
 	if (g->wants_ranks)
-		dist_add(&s->dist, value);
+		dist_add(&g->queue, &s->dist, value);
 }
 
 struct group *
 groups_add(struct groups *g, struct in *in, struct key *key, const struct ev *e)
 {
 	struct group *group;
-	struct str cells;
 	uint64_t recur = 0;
 
-	if (key_of(key, in, e, &cells) < 0 ||
-	    (g->wants_recur && e->attrs.n > 6 && recur_of(in, e, &recur) < 0))
+	if ((g->wants_recur && cell_mayhave(e->attrs, 'u') && recur_of(in, e, &recur) < 0) ||
+	    (group = key_record(key, &g->map, in, e)) == NULL)
 		return NULL;
-	if ((group = map_get(&g->map, cells)) == NULL) {
-		in_reject(in, KEY_TOO_MANY_GROUPS);
-		return NULL;
-	}
 	if (group->value + e->value < e->value || group->self + e->self < e->self ||
 	    group->count + e->count < e->count) {
 		in_fail(in, "a sum overflows 64 bits");
@@ -116,6 +111,8 @@ bool
 groups_finish(struct groups *g)
 {
 	bool fits = true;
+
+	dist_drain(&g->queue);
 
 	for (size_t i = 0; i < g->map.records.n; i++) {
 		const struct group *group = g->map.records.at[i];

@@ -38,6 +38,7 @@ struct groups {
 	bool by_function; /* the key is one for which total leaves out recur */
 	bool wants_recur, wants_sd, wants_ranks;
 	struct group *recent;
+	struct dist_queue queue;
 	struct map unit_sums;
 };
 

@@ -5,7 +5,7 @@
 
 #include "in.h"
 
-enum { BLOCK = 64 * 1024 };
+enum { BLOCK = 256 * 1024 };
 
 void
 in_fd(struct in *in, int fd, struct out *tied)
@@ -17,8 +17,9 @@ in_fd(struct in *in, int fd, struct out *tied)
 void
 in_mem(struct in *in, struct str bytes)
 {
-	in_fd(in, -1, NULL);
-	in->memory = bytes;
+	/* Small, so that fuzzing meets the end of the buffer often. */
+	*in = (struct in){.fd = -1, .memory = bytes, .cap = 256 + SCAN_PAD};
+	in->buf = mem_zeroed(in->cap, 1);
 }
 
 void

@@ -39,6 +39,12 @@ key_parse(struct key *k, const char *list)
 		if ((fault = parse_field(&k->fields[k->n++], label)) != NULL)
 			return fault;
 	}
+	k->first = k->n > 0 ? k->fields[0].column : 0;
+	k->last = k->first + (int)k->n - 1;
+	for (size_t i = 0; i < k->n; i++)
+		if (k->fields[i].column < 0 || k->fields[i].column != k->first + (int)i ||
+		    k->fields[i].width.ticks > 0)
+			k->last = -1;
 	return NULL;
 }
 
@@ -72,7 +78,7 @@ key_of(struct key *k, struct in *in, const struct ev *e, struct str *cells)
 			if (!found || cell.n == 0)
 				cell = ABSENT;
 		} else if (f->width.ticks == 0) {
-			cell = ev_cells(e, f->column, f->column);
+			cell = ev_cell(e, f->column);
 		} else if (f->width.in_ns && !str_eq(ev_clock(e->unit), STR("ns"))) {
 			return in_fail(in,
 			    "%.*s needs times in ns, but this row's clock is %.*s: give a bare "

@@ -3,6 +3,7 @@
 #define KEY_H
 
 #include "ev.h"
+#include "map.h"
 #include "unit.h"
 
 enum { KEY_MAXFIELDS = 32, KEY_MAXGROUPS = 10000000 };
@@ -20,6 +21,7 @@ struct key_field {
 struct key {
 	size_t n;
 	struct key_field fields[KEY_MAXFIELDS];
+	int first, last; /* the columns, if the fields are just a run of them; else last is -1 */
 	struct buf text;
 };
 
@@ -33,5 +35,26 @@ int key_of(struct key *k, struct in *in, const struct ev *e, struct str *cells);
 const struct key_field *key_unseen(const struct key *k);
 
 bool key_has(const struct key *k, enum ev_column column);
+
+/*
+ * The record of a row's key, in a map that is only ever filled by this and has
+ * the limit of KEY_MAXGROUPS. NULL on trouble. The usual keys need no copy.
+ */
+static inline void *
+key_record(struct key *k, struct map *map, struct in *in, const struct ev *e)
+{
+	struct str cells;
+	void *record;
+
+	if (k->n > 0 && k->last >= 0)
+		record = map_getjoined(map, ev_cells(e, k->first, k->last), e->unit);
+	else if (key_of(k, in, e, &cells) == 0)
+		record = map_get(map, cells);
+	else
+		return NULL;
+	if (record == NULL)
+		in_reject(in, KEY_TOO_MANY_GROUPS);
+	return record;
+}
 
 #endif

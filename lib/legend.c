@@ -13,23 +13,43 @@ heaviest_first(const void *left, const void *right)
 					cell_cmpkeys(map_key(a), map_key(b));
 }
 
+static int
+by_name(const void *a, const void *b)
+{
+	return str_cmp(map_key(*(void *const *)a), map_key(*(void *const *)b));
+}
+
+/* Clashes are settled in order of name, so the same names get the same colours whatever they weigh.
+ */
+static void
+colour_tier(void *const *members, size_t n, size_t first_colour)
+{
+	bool taken[SVG_TIER] = {false};
+	void *sorted[SVG_TIER];
+
+	memcpy(sorted, members, n * sizeof *sorted);
+	mem_sort(sorted, n, sizeof *sorted, by_name);
+	for (size_t i = 0; i < n; i++) {
+		size_t wish = (size_t)((word_hash(map_key(sorted[i])) >> 32) % SVG_TIER);
+
+		while (taken[wish])
+			wish = (wish + 1) % SVG_TIER;
+		taken[wish] = true;
+		((struct swatch *)sorted[i])->colour = (int)(first_colour + wish);
+	}
+}
+
 void
 legend_colour(struct map *swatches)
 {
-	bool taken[SVG_GREY] = {false};
+	size_t n = swatches->records.n;
 
 	ARRAY_SORT(swatches->records, heaviest_first);
-	for (size_t i = 0; i < swatches->records.n; i++) {
-		struct swatch *swatch = swatches->records.at[i];
-		uint64_t wish = map_hash(map_key(swatch)) % SVG_TIER;
-
-		swatch->colour = SVG_GREY;
+	for (size_t i = 0; i < n; i++) {
 		if (i >= SVG_GREY)
-			continue;
-		do
-			swatch->colour = (int)(i - i % SVG_TIER + wish++ % SVG_TIER);
-		while (taken[swatch->colour]);
-		taken[swatch->colour] = true;
+			((struct swatch *)swatches->records.at[i])->colour = SVG_GREY;
+		else if (i % SVG_TIER == 0)
+			colour_tier(swatches->records.at + i, MIN(n - i, SVG_TIER), i);
 	}
 }
 

@@ -1,65 +1,43 @@
 #include "map.h"
 #include "word.h"
 
-/* In the arena, the key's bytes come straight before this, and the record after. */
-struct entry {
-	uint64_t key_size;
-	uint64_t record[];
-};
-
 struct map_slot {
 	uint64_t hash;
 	void *record;
 };
 
-static uint64_t
-mix(uint64_t h, uint64_t word)
+/* A key in one piece has a NULL tail. */
+static INLINE bool
+matches(struct str key, struct str head, const struct str *tail)
 {
-	h = (h ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-	return h ^ h >> 32;
+	if (tail == NULL)
+		return str_eq(key, head);
+	return key.n == head.n + 1 + tail->n && str_eq((struct str){key.p, head.n}, head) &&
+	    str_eq((struct str){key.p + head.n + 1, tail->n}, *tail);
 }
 
-static inline uint64_t
-hash(struct str key)
+static INLINE void *
+probe(const struct map *m, uint64_t hash, struct str head, const struct str *tail)
 {
-	uint64_t h = key.n, last;
+	if (m->slots == NULL)
+		return NULL;
+	for (size_t i = (size_t)(hash >> m->shift);; i = (i + 1) & m->mask) {
+		const struct map_slot *slot = &m->slots[i];
 
-	if (key.n >= 8) {
-		for (size_t i = 0; i + 8 < key.n; i += 8)
-			h = mix(h, word_le64(key.p + i));
-		last = word_le64(key.p + key.n - 8);
-	} else if (key.n >= 4) {
-		last = word_le32(key.p) | (uint64_t)word_le32(key.p + key.n - 4) << 32;
-	} else {
-		last = word_get(key.p, key.n, false) << 8;
+		if (slot->record == NULL ||
+		    (slot->hash == hash && matches(map_key(slot->record), head, tail)))
+			return slot->record;
 	}
-	return mix(mix(h, last), 0);
 }
 
-uint64_t
-map_hash(struct str key)
+static void
+place(struct map *m, struct map_slot slot)
 {
-	return hash(key);
-}
+	size_t i = (size_t)(slot.hash >> m->shift);
 
-struct str
-map_key(const void *record)
-{
-	const struct entry *e = (const struct entry *)record - 1;
-
-	return (struct str){(const char *)e - e->key_size, (size_t)e->key_size};
-}
-
-/* The slot that holds key, or the empty one where it belongs. */
-static inline struct map_slot *
-probe(const struct map *m, struct str key, uint64_t h)
-{
-	for (size_t i = (size_t)h;; i++) {
-		struct map_slot *slot = &m->slots[i & m->mask];
-
-		if (slot->record == NULL || (slot->hash == h && str_eq(map_key(slot->record), key)))
-			return slot;
-	}
+	while (m->slots[i].record != NULL)
+		i = (i + 1) & m->mask;
+	m->slots[i] = slot;
 }
 
 static void
@@ -69,46 +47,56 @@ grow(struct map *m)
 	size_t count = old != NULL ? m->mask + 1 : 0;
 
 	m->mask = count > 0 ? 2 * count - 1 : 63;
+	m->shift = count > 0 ? m->shift - 1 : 64 - 6;
 	m->slots = mem_zeroed(m->mask + 1, sizeof *m->slots);
 	for (size_t i = 0; i < count; i++)
 		if (old[i].record != NULL)
-			*probe(m, map_key(old[i].record), old[i].hash) = old[i];
+			place(m, old[i]);
 	mem_free(old);
 }
 
-static void *
-insert(struct map *m, struct str key, uint64_t h)
+static APART void *
+insert(struct map *m, uint64_t hash, struct str head, const struct str *tail)
 {
-	size_t key_words = (key.n + 7) / 8;
-	uint64_t *words;
-	struct entry *e;
+	size_t size = head.n + (tail != NULL ? 1 + tail->n : 0), words = (size + 7) / 8;
+	uint64_t *record;
+	char *p;
 
 	if (m->records.n == m->limit)
 		return NULL;
 	if (2 * m->records.n >= m->mask)
 		grow(m);
-	words = arena_zeroed(&m->arena, 8 * key_words + sizeof *e + m->size);
-	e = (struct entry *)(words + key_words);
-	e->key_size = key.n;
-	str_put((char *)e - key.n, key);
-	*probe(m, key, h) = (struct map_slot){h, e->record};
-	*ARRAY_PUSH(m->records) = e->record;
-	return e->record;
+	record = (uint64_t *)arena_zeroed(&m->arena, 8 * (words + 1) + m->size) + words + 1;
+	record[-1] = size;
+	p = str_put((char *)(record - 1) - size, head);
+	if (tail != NULL)
+		str_put(str_put(p, STR("\t")), *tail);
+	place(m, (struct map_slot){hash, record});
+	return *ARRAY_PUSH(m->records) = record;
 }
 
 void *
 map_get(struct map *m, struct str key)
 {
-	uint64_t h = hash(key);
-	void *record = m->slots != NULL ? probe(m, key, h)->record : NULL;
+	uint64_t hash = word_hash(key);
+	void *record = probe(m, hash, key, NULL);
 
-	return record != NULL ? record : insert(m, key, h);
+	return record != NULL ? record : insert(m, hash, key, NULL);
+}
+
+void *
+map_getjoined(struct map *m, struct str head, struct str tail)
+{
+	uint64_t hash = word_hash(head) + 3 * word_hash(tail);
+	void *record = probe(m, hash, head, &tail);
+
+	return record != NULL ? record : insert(m, hash, head, &tail);
 }
 
 void *
 map_find(const struct map *m, struct str key)
 {
-	return m->slots != NULL ? probe(m, key, hash(key))->record : NULL;
+	return probe(m, word_hash(key), key, NULL);
 }
 
 void

@@ -12,6 +12,7 @@ struct map {
 	ARRAY(void *) records;
 	struct map_slot *slots;
 	size_t mask;
+	unsigned shift; /* from a hash to its slot */
 	struct arena arena;
 };
 
@@ -23,11 +24,22 @@ struct map {
 
 void *map_get(struct map *m, struct str key);        /* zeroed when new; NULL at the limit */
 void *map_find(const struct map *m, struct str key); /* NULL when absent */
-struct str map_key(const void *record);
-uint64_t map_hash(struct str key); /* the same on every host */
+
+/* map_get of head, a tab and tail. It hashes its own way, so a map takes this or the other two. */
+void *map_getjoined(struct map *m, struct str head, struct str tail);
+
 void map_free(struct map *m);
 
 /* The bytes of an object with no padding, as a key. */
 #define MAP_KEY(object) ((struct str){(const char *)&(object), sizeof(object)})
+
+/* A record has the size of its key straight before it, and the key before that. */
+static inline struct str
+map_key(const void *record)
+{
+	const uint64_t *size = (const uint64_t *)record - 1;
+
+	return (struct str){(const char *)size - *size, (size_t)*size};
+}
 
 #endif

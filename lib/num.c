@@ -64,7 +64,7 @@ num_parsefixed(struct str s, unsigned places, uint64_t *value)
 }
 
 /* The eight decimal digits of v, one a byte, the first in the lowest. */
-static uint64_t
+static INLINE uint64_t
 eight_digits(uint32_t v)
 {
 	uint64_t fours = v / 10000 | (uint64_t)(v % 10000) << 32;
@@ -86,21 +86,39 @@ put_unpadded(char *to, uint64_t digits, uint64_t text)
 	return to + 8 - zeros;
 }
 
+static INLINE char *
+put_short(char *to, uint32_t value)
+{
+	/* Counted apart from the digits, so that what follows need not wait for them. */
+	unsigned n = value < 10000 ?
+	    1U + (value >= 10) + (value >= 100) + (value >= 1000) :
+	    5U + (value >= 100000) + (value >= 1000000) + (value >= 10000000);
+
+	word_put(to, (eight_digits(value) + EVERY_BYTE('0')) >> (64 - 8 * n));
+	return to + n;
+}
+
 char *
 num_putlong(char *to, uint64_t value)
 {
 	const uint64_t e8 = 100000000;
-	uint32_t parts[3];
-	size_t n = 0;
-	uint64_t digits;
 
-	for (; value >= e8; value /= e8)
-		parts[n++] = (uint32_t)(value % e8);
-	digits = eight_digits((uint32_t)value);
-	to = put_unpadded(to, digits, digits + EVERY_BYTE('0'));
-	for (; n > 0; to += 8)
-		word_put(to, eight_digits(parts[--n]) + EVERY_BYTE('0'));
-	return to;
+	if (value < 100) {
+		to[0] = (char)('0' + (uint32_t)value / 10);
+		to[1] = (char)('0' + (uint32_t)value % 10);
+		return to + 2;
+	}
+	if (value < e8)
+		return put_short(to, (uint32_t)value);
+	if (value >= e8 * e8) {
+		to = put_short(to, (uint32_t)(value / (e8 * e8)));
+		word_put(to, eight_digits((uint32_t)(value / e8 % e8)) + EVERY_BYTE('0'));
+		to += 8;
+	} else {
+		to = put_short(to, (uint32_t)(value / e8));
+	}
+	word_put(to, eight_digits((uint32_t)(value % e8)) + EVERY_BYTE('0'));
+	return to + 8;
 }
 
 static uint64_t

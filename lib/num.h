@@ -53,7 +53,7 @@ num_add(uint64_t *sum, uint64_t value)
 }
 
 /* num_parse for a slice that has 8 readable bytes after it. */
-static inline bool
+static INLINE bool
 num_parsepadded(struct str s, uint64_t *value)
 {
 	uint64_t bad = 0;
@@ -69,7 +69,7 @@ num_parsepadded(struct str s, uint64_t *value)
 }
 
 /* Likewise for 1 to 16 hex digits; `fold` is as for word_hex. */
-static inline bool
+static INLINE bool
 num_parsepaddedhex(struct str s, unsigned fold, uint64_t *value)
 {
 	uint64_t bad = 0;

@@ -5,7 +5,7 @@
 
 #include "out.h"
 
-enum { BLOCK = 64 * 1024 };
+enum { BLOCK = 256 * 1024 };
 
 int
 out_flush(struct out *o)

@@ -307,3 +307,16 @@ pair_finish(struct pair *p, bool close)
 		}
 	}
 }
+
+void
+pair_free(struct pair *p)
+{
+	for (size_t i = 0; i < p->starts.n; i++)
+		buf_free(&p->starts.at[i].attrs);
+	mem_free(p->starts.at);
+	map_free(&p->strays);
+	map_free(&p->tracks);
+	map_free(&p->names);
+	buf_free(&p->key);
+	buf_free(&p->stack);
+}

@@ -38,4 +38,6 @@ void pair_witness(struct pair *p, const struct ev *e);
 /* Counts the open starts as strays; with `close`, also writes them as unfinished spans. */
 void pair_finish(struct pair *p, bool close);
 
+void pair_free(struct pair *p);
+
 #endif

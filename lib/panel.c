@@ -35,8 +35,8 @@ peak(const struct chart *c, const struct rate_line *line)
 
 /* A rate is level across its bin, and a running sum climbs across it. */
 static void
-draw_line(
-    struct svg *s, const struct chart *c, const struct rate_line *line, int colour, struct str name)
+draw_line(struct svg *s, const struct chart *c, const struct rate_line *line, int colour,
+    bool dashed, struct str name)
 {
 	struct buf path = {0}, tip = {0};
 	uint64_t level = c->running ? 0 : bin(c, line, 0);
@@ -59,7 +59,7 @@ draw_line(
 	buf_add(&tip, STR(": "));
 	axis_addamount(&tip, line->total, c->up.unit, 4);
 	buf_add(&tip, STR(" in all"));
-	svg_path(s, buf_str(&path), colour, buf_str(&tip));
+	svg_path(s, buf_str(&path), colour, dashed, buf_str(&tip));
 	buf_free(&path);
 	buf_free(&tip);
 }
@@ -118,12 +118,15 @@ panel_draw(struct svg *s, struct panel *p, bool running, double y)
 	c.up = (struct axis){0, axis_ceiling(MAX(top, peak(&c, &others))), p->unit, plot};
 	draw_axes(s, &c);
 	if (others.total > 0)
-		draw_line(s, &c, &others, SVG_GREY, STR("all other names"));
+		draw_line(s, &c, &others, SVG_GREY, false, STR("all other names"));
 	for (size_t i = 0; i < p->lines.n; i++) {
 		const struct panel_line *line = p->lines.at[i];
 
+		/* A line with the total of the one before may lie on it. */
 		if (line->swatch->colour != SVG_GREY)
-			draw_line(s, &c, &line->rate, line->swatch->colour, map_key(line->swatch));
+			draw_line(s, &c, &line->rate, line->swatch->colour,
+			    i > 0 && line->rate.total == p->lines.at[i - 1]->rate.total,
+			    map_key(line->swatch));
 	}
 	y = legend_draw(s, swatches.at, swatches.n, plot.y + plot.height + AXIS_BELOW);
 	mem_free(swatches.at);

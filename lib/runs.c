@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "runs.h"
+#include "evread.h"
 #include "tab.h"
 
 enum { MAXRUNS = 1000000 };

@@ -1,20 +1,6 @@
 /* SSE2 where the compiler has it, and plain C elsewhere or with -DPORTABLE. */
 #include "scan.h"
 
-static bool
-ispairs_bytewise(struct str s)
-{
-	for (;;) {
-		size_t before = s.n;
-		struct str pair = str_cut(&s, ';');
-
-		if (!str_has(pair, '=') || pair.p[0] == '=')
-			return false;
-		if (pair.n == before)
-			return true;
-	}
-}
-
 #if defined(__SSE2__) && defined(__GNUC__) && !defined(PORTABLE)
 
 #include <emmintrin.h>
@@ -65,22 +51,6 @@ scan_row(const char *p, struct scan *found)
 	}
 }
 
-bool
-scan_ispairs(struct str s)
-{
-	__m128i low = load(s.p), high = load(s.p + 16);
-	uint64_t end, equals, ends, starts;
-
-	if (s.n > 32)
-		return ispairs_bytewise(s);
-	end = UINT64_C(1) << s.n;
-	equals = bits(equal(low, '='), equal(high, '=')) & (end - 1);
-	ends = (bits(equal(low, ';'), equal(high, ';')) & (end - 1)) | end;
-	starts = ends << 1 | 1;
-	/* The carry from each pair's start stops at its first '=', or else at its end. */
-	return ((~(equals | ends) + starts) & ends) == 0 && (starts & (equals | ends)) == 0;
-}
-
 #else
 
 void
@@ -94,12 +64,6 @@ scan_row(const char *p, struct scan *found)
 			found->tabs[n++] = i;
 	found->length = i;
 	found->ntabs = n;
-}
-
-bool
-scan_ispairs(struct str s)
-{
-	return ispairs_bytewise(s);
 }
 
 #endif

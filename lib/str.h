@@ -19,26 +19,42 @@ struct str {
 
 #ifdef __GNUC__
 #define PRINTFLIKE(fmt, first) __attribute__((format(printf, fmt, first)))
+#define INLINE inline __attribute__((always_inline)) /* for what runs on every row */
+#define APART __attribute__((noinline))              /* for what would weigh on its quick caller */
+#define PREFETCH(address) __builtin_prefetch(address)
 #else
+#define APART
+#define PREFETCH(address) (void)(address)
+#define INLINE inline
 #define PRINTFLIKE(fmt, first)
 #endif
 
 struct str str_of(const char *text);
 int str_cmp(struct str a, struct str b);
 
-/* These three ignore ASCII letter case. */
-bool str_is(struct str s, const char *word);
-bool str_skip(struct str *s, const char *prefix);
-bool str_seek(struct str *s, const char *needle); /* moves s past needle */
-
-struct str str_trim(struct str s);
-struct str str_word(struct str *rest);            /* the next run of non-blanks */
+bool str_seek(struct str *s, const char *needle); /* moves s past needle, in any letter case */
 struct str str_after_last(struct str s, int sep); /* all of s if no sep */
 
-static inline bool
+/* Compares the first and last `size` of n bytes, which is all of them if n is at most twice that.
+ */
+#define SAME_ENDS(a, b, n, size) \
+	(memcmp(a, b, size) == 0 && memcmp((a) + (n) - (size), (b) + (n) - (size), size) == 0)
+
+/* Cells are short, and a call would cost more. */
+static INLINE bool
 str_eq(struct str a, struct str b)
 {
-	return a.n == b.n && memcmp(a.p, b.p, a.n) == 0;
+	if (a.n != b.n)
+		return false;
+	if (b.n < 4)
+		return b.n == 0 ||
+		    (a.p[0] == b.p[0] && a.p[b.n / 2] == b.p[b.n / 2] &&
+			a.p[b.n - 1] == b.p[b.n - 1]);
+	if (b.n < 8)
+		return SAME_ENDS(a.p, b.p, b.n, 4);
+	if (b.n <= 16)
+		return SAME_ENDS(a.p, b.p, b.n, 8);
+	return b.n <= 32 ? SAME_ENDS(a.p, b.p, b.n, 16) : memcmp(a.p, b.p, b.n) == 0;
 }
 
 static inline bool
@@ -65,8 +81,8 @@ str_cut(struct str *rest, int sep)
 	return head;
 }
 
-/* Copies s and returns the end. Cells are short, and a call would cost more. */
-static inline char *
+/* Copies s and returns the end. */
+static INLINE char *
 str_put(char *to, struct str s)
 {
 	if (s.n > 32) {
@@ -117,6 +133,50 @@ static inline bool
 is_control(int c)
 {
 	return (unsigned char)c < 0x20 || c == 0x7f;
+}
+
+/* This and str_is ignore ASCII letter case. */
+static inline bool
+str_skip(struct str *s, const char *prefix)
+{
+	size_t i = 0;
+
+	for (; prefix[i] != '\0'; i++)
+		if (i == s->n || to_lower(s->p[i]) != to_lower(prefix[i]))
+			return false;
+	*s = str_from(*s, i);
+	return true;
+}
+
+static inline bool
+str_is(struct str s, const char *word)
+{
+	return s.n == strlen(word) && str_skip(&s, word);
+}
+
+static inline struct str
+str_trim(struct str s)
+{
+	while (s.n > 0 && is_blank(s.p[0]))
+		s = str_from(s, 1);
+	while (s.n > 0 && is_blank(s.p[s.n - 1]))
+		s.n--;
+	return s;
+}
+
+/* The next run of non-blanks. */
+static inline struct str
+str_word(struct str *rest)
+{
+	struct str word;
+
+	while (rest->n > 0 && is_blank(rest->p[0]))
+		*rest = str_from(*rest, 1);
+	word = (struct str){rest->p, 0};
+	while (word.n < rest->n && !is_blank(word.p[word.n]))
+		word.n++;
+	*rest = str_from(*rest, word.n);
+	return word;
 }
 
 #endif

@@ -50,7 +50,7 @@ svg_fit(struct buf *to, struct str text, double width)
 	/* Accents have no width, so only their bytes can bound a run of them. */
 	if (text_width(text) <= room && text.n <= 8 * room) {
 		buf_add(to, text);
-	} else if (room >= 5) {
+	} else if (room >= 7) {
 		struct str head = text_head(text, room / 3),
 			   tail = text_tail(text, room - room / 3 - 1);
 
@@ -126,10 +126,12 @@ svg_bar(struct svg *s, struct box b, int colour, struct str label, struct str ti
 }
 
 void
-svg_path(struct svg *s, struct str path, int colour, struct str tip)
+svg_path(struct svg *s, struct str path, int colour, bool dashed, struct str tip)
 {
 	out_printf(
 	    &s->body, "<path stroke=\"#%s\" d=\"%.*s\"", palette[colour], (int)path.n, path.p);
+	if (dashed)
+		out_str(&s->body, STR(" stroke-dasharray=\"6 6\""));
 	close_with_tip(&s->body, "path", tip);
 }
 

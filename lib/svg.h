@@ -47,7 +47,7 @@ void svg_shade(struct svg *s, struct box b);
 /* A bar in one of the palette's colours, with as much of its label as fits. Either text may be
  * empty. */
 void svg_bar(struct svg *s, struct box b, int colour, struct str label, struct str tip);
-void svg_path(struct svg *s, struct str path, int colour, struct str tip);
+void svg_path(struct svg *s, struct str path, int colour, bool dashed, struct str tip);
 
 /* The palette: two tiers, each of colours that are easily told apart, and then grey. */
 enum { SVG_TIER = 10, SVG_GREY = 2 * SVG_TIER };

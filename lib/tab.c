@@ -1,4 +1,5 @@
 #include "tab.h"
+#include "evread.h"
 
 enum { MAXCOLUMNS = 1000 };
 

@@ -1,3 +1,5 @@
+#include <inttypes.h>
+
 #include "timeline.h"
 #include "cell.h"
 #include "unit.h"
@@ -133,7 +135,7 @@ find_outliers(struct layout *l)
 		const struct timeline_name *name = l->t->names.records.at[i];
 		size_t k = l->noutliers;
 
-		if (name->count < 10 || (double)name->longest.longest <= 3 * usual_length(name))
+		if (name->count < 10 || (double)name->longest.longest <= 4 * usual_length(name))
 			continue;
 		for (; k > 0 && l->outliers[k - 1]->longest.longest < name->longest.longest; k--)
 			if (k < MAXOUTLIERS)
@@ -142,6 +144,9 @@ find_outliers(struct layout *l)
 			l->outliers[k] = name;
 		l->noutliers = MIN(l->noutliers + 1, MAXOUTLIERS);
 	}
+	while (l->noutliers > 1 &&
+	    l->outliers[l->noutliers - 1]->longest.longest < l->outliers[0]->longest.longest / 10)
+		l->noutliers--;
 }
 
 static void
@@ -196,7 +201,11 @@ draw_bar(struct svg *s, const struct layout *l, const struct row *row, const str
 	b.width = b.width > 3 && bar->count == 1 ? b.width - 0.6 : MAX(b.width, 1);
 	if (bar->depth == BARS_MARKS)
 		b.height /= 2;
-	legend_addname(&label, map_key(bar->name), b.width - 6);
+	/* A merged bar must not read as one long span. */
+	if (bar->count == 1)
+		legend_addname(&label, map_key(bar->name), b.width - 6);
+	else if (b.width > 110)
+		buf_printf(&label, "%" PRIu64 " spans", bar->count);
 	add_tip(&tip, bar, axis->unit);
 	svg_bar(s, b, bar->depth == BARS_MARKS ? SVG_GREY : bar->name->colour, buf_str(&label),
 	    buf_str(&tip));
@@ -242,7 +251,8 @@ draw_outlier(struct svg *s, const struct layout *l, const struct timeline_name *
 {
 	const struct axis *axis = &l->t->axis;
 	const struct row *row = &l->rows[bars_row(&l->t->bars, name->longest.track)];
-	double x = (axis_x(axis, name->longest.first) + axis_x(axis, name->longest.last)) / 2;
+	double left = axis_x(axis, name->longest.first), right = axis_x(axis, name->longest.last),
+	       x = (left + right) / 2;
 	bool leftwards = x > SVG_WIDTH / 2.0;
 	struct buf text = {0};
 
@@ -252,7 +262,8 @@ draw_outlier(struct svg *s, const struct layout *l, const struct timeline_name *
 	buf_add(&text, STR(", usually "));
 	axis_addamount(&text, (uint64_t)(usual_length(name) + 0.5), axis->unit, 3);
 	svg_line(s, "alert", x, y - 5, x, y + 5);
-	svg_line(s, "alert", x, axis->plot.y - 3, x, row->y + row->height);
+	if (right - left < 8)
+		svg_line(s, "alert", x, axis->plot.y - 3, x, row->y + row->height);
 	svg_text(s, leftwards ? x - 6 : x + 6, y, leftwards ? SVG_RIGHT : SVG_LEFT, buf_str(&text));
 	buf_free(&text);
 }

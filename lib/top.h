@@ -23,4 +23,12 @@ struct top {
 void top_offer(struct top *t, uint64_t most, struct top_rank rank, struct str line);
 void top_sort(struct top *t); /* best first; nothing may be offered afterwards */
 
+/* A quick test that spares most rows an offer: whether all `most` places hold larger figures. */
+static inline bool
+top_outranks(const struct top *t, uint64_t most, uint64_t whole)
+{
+	return t->rows.n == most && !t->rows.at[0].rank.figure.minus &&
+	    t->rows.at[0].rank.figure.whole > whole;
+}
+
 #endif

@@ -1,7 +1,4 @@
-/*
- * Bytes read a word at a time, whatever the host's order and alignment.
- * Compilers turn each of these loads and stores into one instruction.
- */
+/* Bytes read a word at a time, whatever the host's order and alignment. */
 #ifndef WORD_H
 #define WORD_H
 
@@ -10,6 +7,34 @@
 #include "str.h"
 
 #define EVERY_BYTE(b) (UINT64_C(0x0101010101010101) * (b))
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && !defined(PORTABLE)
+
+static inline uint32_t
+word_le32(const char *p)
+{
+	uint32_t w;
+
+	memcpy(&w, p, sizeof w);
+	return w;
+}
+
+static inline uint64_t
+word_le64(const char *p)
+{
+	uint64_t w;
+
+	memcpy(&w, p, sizeof w);
+	return w;
+}
+
+static inline void
+word_put(char *p, uint64_t w)
+{
+	memcpy(p, &w, sizeof w);
+}
+
+#else
 
 static inline uint32_t
 word_le32(const char *p)
@@ -28,12 +53,11 @@ word_le64(const char *p)
 static inline void
 word_put(char *p, uint64_t w)
 {
-	const unsigned char b[8] = {(unsigned char)w, (unsigned char)(w >> 8),
-	    (unsigned char)(w >> 16), (unsigned char)(w >> 24), (unsigned char)(w >> 32),
-	    (unsigned char)(w >> 40), (unsigned char)(w >> 48), (unsigned char)(w >> 56)};
-
-	memcpy(p, b, sizeof b);
+	for (int i = 0; i < 8; i++)
+		p[i] = (char)(w >> 8 * i);
 }
+
+#endif
 
 /* An integer of n bytes, n at most 8. */
 static inline uint64_t
@@ -62,7 +86,7 @@ word_decimal(const char *p, size_t n, uint64_t *bad)
 }
 
 /* Likewise for lower-case hex; `fold` is 0x20 to take capitals too, or 0. */
-static inline uint64_t
+static INLINE uint64_t
 word_hex(const char *p, size_t n, unsigned fold, uint64_t *bad)
 {
 	uint64_t used = ~UINT64_C(0) << (64 - 8 * n);
@@ -76,6 +100,30 @@ word_hex(const char *p, size_t n, unsigned fold, uint64_t *bad)
 	w = (w * (16 * 256 + 1)) >> 8 & UINT64_C(0x00ff00ff00ff00ff);
 	w = (w * (256 * 65536 + 1)) >> 16 & UINT64_C(0x0000ffff0000ffff);
 	return (w * (UINT64_C(65536) << 32 | 1)) >> 32;
+}
+
+/* The same on every host. Its high bits are the well-mixed ones. */
+static INLINE uint64_t
+word_hash(struct str key)
+{
+	const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+	uint64_t h = key.n, last;
+
+	if (key.n >= 8) {
+		for (size_t i = 0; i + 8 < key.n; i += 8) {
+			h = (h ^ word_le64(key.p + i)) * odd;
+			h = h << 27 | h >> 37;
+		}
+		last = word_le64(key.p + key.n - 8);
+	} else if (key.n >= 4) {
+		last = word_le32(key.p) | (uint64_t)word_le32(key.p + key.n - 4) << 32;
+	} else {
+		last = key.n == 0 ? 0 :
+				    (uint64_t)(unsigned char)key.p[0] << 8 |
+			(uint64_t)(unsigned char)key.p[key.n / 2] << 16 |
+			(uint64_t)(unsigned char)key.p[key.n - 1] << 24;
+	}
+	return (h ^ last ^ last >> 32) * odd;
 }
 
 #endif

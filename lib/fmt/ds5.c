@@ -13,6 +13,7 @@ struct report {
 	bool after_gap;
 	enum isa state;
 	struct buf function;
+	struct disas_memo memo;
 
 	/* The latest instruction. In the older style its cycles come later, so it is held. */
 	struct ev sample;
@@ -83,17 +84,13 @@ gap(struct report *r, uint64_t cycles)
 	return r->counted ? advance(r, cycles) : 0;
 }
 
-/* Takes 1764 or 1,764. */
-static int
-parse_cycles(struct report *r, struct str text, uint64_t *cycles)
+static APART int
+parse_grouped(struct report *r, struct str text, uint64_t *cycles)
 {
 	struct str rest = text;
 	uint64_t group;
 	bool good;
 
-	*cycles = 0;
-	if (text.n == 0 || num_parsepadded(text, cycles))
-		return 0;
 	good =
 	    num_parse(str_cut(&rest, ','), cycles) && *cycles < 1000 && text.p[text.n - 1] != ',';
 	while (good && rest.n > 0) {
@@ -103,6 +100,14 @@ parse_cycles(struct report *r, struct str text, uint64_t *cycles)
 		    num_scale(*cycles, 1000, 1, cycles) && num_add(cycles, group);
 	}
 	return good ? 0 : in_fail(r->rows.in, "'%.*s' is not a number of cycles", QUOTE(text));
+}
+
+/* Takes 1764 or 1,764. */
+static INLINE int
+parse_cycles(struct report *r, struct str text, uint64_t *cycles)
+{
+	*cycles = 0;
+	return text.n == 0 || num_parsepadded(text, cycles) ? 0 : parse_grouped(r, text, cycles);
 }
 
 /* `text` is what follows "Cycle Count:", as in "1,764 (I-Sync Packet)". */
@@ -181,8 +186,12 @@ event(struct report *r, struct str type, uint64_t cycles)
 static void
 set_name(struct buf *name, struct str text)
 {
+	/* Text with no escape is its own cell, and a name seldom changes. */
+	if (str_eq(text, buf_str(name)) && !str_has(text, '\\'))
+		return;
 	name->n = 0;
-	if (text.n > 0 && !(text.p[0] == '<' && str_is(text, "<Unknown>")))
+	if (text.n > 0 &&
+	    !(text.p[0] == '<' && (str_eq(text, STR("<Unknown>")) || str_is(text, "<Unknown>"))))
 		cell_escape(name, text);
 }
 
@@ -197,7 +206,7 @@ classify(struct report *r, bool *readable)
 
 	*readable = r->rows.address.known && (opcode.n == 0 || opcode.p[opcode.n - 1] != '?');
 	if (!*readable || detail.n > 0)
-		return *readable ? disas_flow(detail) : FLOW_NONE;
+		return *readable ? disas_recall(&r->memo, detail) : FLOW_NONE;
 	str_skip(&opcode, "0x");
 	if (!num_parsehex(opcode, &bits))
 		return FLOW_NONE;

@@ -35,10 +35,25 @@ for run in 1 2 3 4 5; do
 	$gen xous n=8 seed=3$run slow=1.3 >../example/regressed/run$run.bin
 done
 
-# These three are typed, after the forms that symjoin(1), xousdec(1) and edk2syms(1) describe.
+# These are typed, after the forms that the manual describes.
 printf '%s\n' '30    process names:' '        PID 1: kernel' '        PID 24: console' \
 	'        PID 25: pddb' '        PID 27: vault' >build.log
 printf '%s\r\n' 'add-symbol-file /build/DEBUG/fw.elf 0x0' \
 	'Loading driver at 0x00000000000 EntryPoint=0x0000000005D fw.efi' >boot.log
 printf '%s\n' 'Symbols from "/build/Timer.dll".' '  S:0x80001000 - S:0x80001FFF is .text' '' \
 	'Low-level symbols in "Timer.dll":' 'S:0x80001000 TimerStart' 'S:0x80001100 TimerStop' >listing.txt
+tr '|' '\t' >older.txt <<'END'
+Record Type|Index|Address|0x + Opcode|Cycles|Detail|Branch|Condition Failure
+Info|||||Tracing enabled||
+Cycle Count|||||Cycle Count: 1,200 (Branch Packet)||
+Function|0|S:0x80001000|||<Unknown>||
+Instruction|0|S:0x80001000|0x2800|0|CMP      r0,#0|false|
+Instruction|1|S:0x80001002|0xD001|0|BEQ      {pc}+6|true|fail
+Instruction|2|S:0x80001004|0xF000F87C|0|BL       {pc}+0xfc|true|
+Instruction|3|S:0x80001100|0x4770|0|BX       lr|true|
+Cycle Count|||||Cycle Count: 7 (Atom Packet)||
+Info|||||Exception: IRQ (14)||
+Timestamp|||||Timestamp: 99||
+Cycle Count|||||Cycle Count: 50 (I-Sync Packet)||
+Instruction|4|S:?|0x?|3|Cannot access target memory|false|
+END

@@ -1,0 +1,50 @@
+/* replay: run files through a fuzzing harness, and say how many runs there were. */
+#include "../fuzz/harness.h"
+#include "files.h"
+
+static const struct program program = {"replay", "cx", "[-c | -x] harness file ...",
+    "  -c  also run each file cut at every byte\n"
+    "  -x  a file is a corpus: each line is one case, escaped as a cell\n",
+    true};
+
+static const struct harness *harness;
+static uint64_t runs;
+static int mode;
+
+static int
+replay(struct in *in, void *unused)
+{
+	struct buf bytes = {0};
+	struct str line;
+
+	(void)unused;
+	if (mode != 'x') {
+		struct str all = in_peek(in, SIZE_MAX);
+
+		for (size_t n = mode == 'c' ? 0 : all.n; n <= all.n; n++, runs++)
+			harness->run((struct str){all.p, n});
+		return in_result(in);
+	}
+	for (; in_line(in, &line) > 0; runs++) {
+		bytes.n = 0;
+		cell_unescape(&bytes, line);
+		harness->run(buf_str(&bytes));
+	}
+	buf_free(&bytes);
+	return in_result(in);
+}
+
+int
+main(int argc, char *argv[])
+{
+	args_start(&program, argc, argv);
+	for (int letter; (letter = args_next()) != 0;)
+		mode = letter;
+	if (args.noperands < 2 || (harness = harness_named(*args.operands++)) == NULL)
+		args_fail("name a harness and some files");
+	args.noperands--;
+	files_each(~0U, replay, NULL);
+	out_u64(&cli_out, runs);
+	out_char(&cli_out, '\n');
+	cli_exit(CLI_DONE);
+}
