@@ -154,8 +154,8 @@ special(__m256i bytes)
 	    0x7f, 0, 0, '"', 0, 0, 0, 0, 0, 0, 0, 0, 0, '\\', 0, 0, 0x7f);
 	__m256i low = _mm256_min_epu8(bytes, _mm256_set1_epi8(0x1f));
 
-	return bits(
-	    _mm256_cmpeq_epi8(_mm256_max_epu8(low, _mm256_shuffle_epi8(table, bytes)), bytes));
+	return bits(_mm256_or_si256(_mm256_cmpeq_epi8(low, bytes),
+	    _mm256_cmpeq_epi8(_mm256_shuffle_epi8(table, bytes), bytes)));
 }
 
 /* The ends of cells in 64 bytes, up to the first special byte other than a tab, which is in *stops.

@@ -51,7 +51,7 @@ for HARNESS; do
 	done <"$here/corpus/$HARNESS"
 	if ! "$build/fuzzer" -max_total_time="$seconds" -max_len=3000 -timeout=10 -artifact_prefix="$build/$HARNESS-" \
 		"$cases" 2>"$build/$HARNESS.log"; then
-		tail -n 40 "$build/$HARNESS.log"
+		grep -v "^#[0-9]" "$build/$HARNESS.log" | cut -c 1-200 | head -n 40
 		exit 1
 	fi
 	echo "$HARNESS: $(tail -n 1 "$build/$HARNESS.log")"
