@@ -123,6 +123,9 @@ in_typedline(struct in *in, struct str *line)
 	bool unended = false;
 	int got = next_line(in, line, &unended);
 
+	if (unended && str_has(*line, '\r'))
+		return in_reject(
+		    in, "its lines end in a bare CR: convert them with tr '\\r' '\\n'");
 	if (unended)
 		in_warn(in, "the last line has no newline; it was taken as whole");
 	return got;

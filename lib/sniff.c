@@ -177,6 +177,9 @@ sniff(struct str head)
 	while (rest.n > 0) {
 		struct str line = str_cut(&rest, '\n');
 
+		/* A row with a stray byte is still a row, and its reader will name the cell. */
+		if (!is_text(line) && sniff_line(line) == SNIFF_EVENTS)
+			return SNIFF_EVENTS;
 		if (!is_text(line))
 			return is_text(head) ? SNIFF_TEXT :
 			    is_xous(head)    ? SNIFF_XOUS :

@@ -40,7 +40,7 @@ text_add(struct buf *to, struct str bytes)
 			buf_add(to, (struct str){bytes.p, n});
 		} else {
 			n = 1;
-			if (code < 0x20)
+			if (is_control(bytes.p[0]))
 				cell_escape(to, (struct str){bytes.p, 1});
 			else
 				buf_printf(to, "\\x%02x", (unsigned char)bytes.p[0]);

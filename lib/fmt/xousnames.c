@@ -34,12 +34,24 @@ numbered(struct xous_names *names, const char *prefix, size_t number)
 	return keep(names, str_of(text));
 }
 
+/* A process is the same in any letter case. */
+static struct files *
+files_of(struct xous_names *names, struct str process)
+{
+	struct buf lower = {0};
+	struct files *files;
+
+	for (size_t i = 0; i < process.n; i++)
+		buf_addc(&lower, to_lower(process.p[i]));
+	files = map_get(&names->paths, buf_str(&lower));
+	buf_free(&lower);
+	return files;
+}
+
 static void
 set_path(struct xous_names *names, struct str process, uint64_t id, struct str path)
 {
-	struct files *files = map_get(&names->paths, keep(names, process));
-
-	files->path[id] = keep(names, path);
+	files_of(names, keep(names, process))->path[id] = keep(names, path);
 }
 
 void
@@ -135,11 +147,10 @@ xousnames_resolve(struct xous_names *names)
 
 		if (names->process[pid].n == 0)
 			names->process[pid] = numbered(names, "pid", pid);
-		files = map_find(&names->paths, names->process[pid]);
+		files = files_of(names, names->process[pid]);
 		for (size_t id = 0; id < XOUS_FILES; id++)
-			names->file[pid][id] = files != NULL && files->path[id].n > 0 ?
-			    files->path[id] :
-			    numbered(names, "fid", id);
+			names->file[pid][id] =
+			    files->path[id].n > 0 ? files->path[id] : numbered(names, "fid", id);
 	}
 }
 

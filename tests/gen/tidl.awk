@@ -28,5 +28,5 @@ BEGIN {
 		free[unit] = last + 60
 	}
 	for (slot = 0; slot < n; slot++)
-		printf "%s", rows[slot < 5 % n ? n + slot : slot]
+		printf "%s", rows[5 + (slot + 5 * n - 5) % n]
 }

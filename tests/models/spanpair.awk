@@ -1,0 +1,26 @@
+# spanpair, slowly and plainly, for whole-number times and points with no attrs.
+BEGIN { FS = OFS = "\t" }
+{ key = $9 FS $10 FS $11 }
+$2 == "start" { open[++n] = key; track[n] = $9; name[n] = $11; began[n] = $1 }
+$2 == "stop" {
+	for (i = n; i > 0 && open[i] != key; i--)
+		;
+	if (i == 0)
+		next
+	open[i] = stack = ""
+	self = recur = 0
+	for (t = began[i]; t < $1; t++) {
+		self += !claimed[$9, t]++
+		recur += covered[key, t]++ > 0
+	}
+	for (k = 1; k <= n; k++) {
+		if (open[k] == "" || track[k] != $9)
+			continue
+		if (k > i)
+			outlived[k] = 1
+		else if (!outlived[k])
+			stack = stack (stack == "" ? "" : ";") name[k]
+	}
+	print began[i], "span", $1 - began[i], self, 1, $6, $7, $8, $9, $10, $11, stack == "" ? "-" : stack,
+	    recur ? "recur=" recur : "-"
+}
