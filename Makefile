@@ -77,7 +77,7 @@ lint-shell:
 	shellcheck -x $(SHELL_SOURCES)
 
 lint-man:
-	mandoc -Tlint -Wwarning $(PAGES)
+	cd man && mandoc -Tlint $(notdir $(PAGES))
 
 tidy/%: always
 	clang-tidy --quiet $* -- $(REQUIRED) $(if $(findstring firmware,$*),--target=thumbv7em-none-eabi -ffreestanding -Wno-unknown-attributes)

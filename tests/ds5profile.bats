@@ -14,8 +14,8 @@ load frontends
 }
 
 @test "each list stops at 20" {
-	gen symbols n=100 form=pickle >symbols && gen ds5 n=3000 functions=100 >trace
-	gives 'ds5profile -t trace -s symbols | grep -c cycles' 40
+	gen symbols n=100 form=pickle >pickle && gen ds5 n=3000 functions=100 >trace
+	gives 'ds5profile -t trace -s pickle | grep -c cycles' 40
 }
 
 @test "a missing option or a failed stage fails it" {

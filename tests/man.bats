@@ -1,6 +1,6 @@
 # Runs every example in the manual and the README: a line that starts with "$ ", in a copy of
 # data/. It must succeed, and the lines under it, if any, must be what a terminal shows.
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016,SC2154,SC2034
 load helpers
 
 # Writes example.N.sh and example.N.out for each example in a page.
@@ -16,16 +16,18 @@ outside='mlr duckdb sqlite3 datamash c++filt parallel jq make renode'
 
 # examples PATTERN: runs those that use one of the other programs, or with none, all the rest.
 examples() {
-	local ran=0 uses
+	local ran=0 uses runner
 	for page in "$root"/man/*.[157] "$root/README.md"; do
-		rm -rf page && cp -R "$data" page && cd page
+		rm -rf page && cp -R "$data" page && cd page || exit
 		mkdir profpipe && cp "$root/scripts/report.mk" profpipe/ && cp -R "$tests/example" "$tests/firmware" .
 		extract "$page"
 		for example in example.*.sh; do
 			[ -f "$example" ] || continue
 			uses=$(for program in $outside; do ! grep -qwF -e "$program" "$example" || echo "$program"; done | head -n 1)
 			[ "$uses" = "$1" ] || continue
-			try "HOME=$PWD MAKEFLAGS='-s -I$PWD' terminal 'sh $example' >shown; code=\$?; tr -d '\r' <shown; exit \$code"
+			# Other programs would colour a terminal.
+			[ -z "$uses" ] && runner=terminal || runner='sh -c'
+			try "HOME=$PWD MAKEFLAGS='-s -I$PWD' $runner 'sh $example 2>&1' >shown; code=\$?; tr -d '\r' <shown; exit \$code"
 			command="${page##*/}: $(cat "$example")"
 			[ "$status" = 0 ] || grep -q 'echo \$?' "$example" || fail 'the example fails'
 			[ ! -f "${example%.sh}.out" ] || expand out | diff "${example%.sh}.out" - || fail 'it shows something else'

@@ -35,10 +35,10 @@ calls='pccalls in | spanpair | grep span | cut -f 1,3,11-13'
 }
 
 @test "random programs with tail calls, recursion and interrupts at any instruction" {
-	gen symbols n=12 form=nm >symbols
+	gen symbols n=12 form=nm >names
 	for seed in 1 2 3 4 5 6; do
 		gen calls n=20000 functions=12 interrupts=0.02 seed=$seed truth=truth >trace.bin
-		agree 'sort truth' 'retracedec trace.bin | symjoin symbols | pccalls | spanpair -s | figures count'
+		agree 'sort truth' 'retracedec trace.bin | symjoin names | pccalls | spanpair -s | figures count'
 	done
 }
 

@@ -16,7 +16,7 @@ own() { printf '%s\n' "PROFPIPE_LOGS = $2" "PROFPIPE_DECODE = $1" "include $root
 	exits 0 'make check RUNS=harmless'
 	has out PASS && has profpipe-out/report.md '**PASS**'
 	fails 'make -j 4 check RUNS=regressed'
-	grep slower out >slower && has slower 'dictionary.rs[2]' && lacks slower 'dictionary.rs[3]'
+	grep slower out >named && has named 'dictionary.rs[2]' && lacks named 'dictionary.rs[3]'
 	has profpipe-out/report.md '**FAIL**' && has profpipe-out/report.md '](flameplot.svg)'
 	has profpipe-out/spanplot.svg regressed/run1.bin
 	exits 0 'make report RUNS=regressed'

@@ -47,7 +47,8 @@ for HARNESS; do
 	mkdir -p "$cases"
 	seed_all "$HARNESS"
 	[ ! -f "$here/corpus/$HARNESS" ] || while read -r line; do
-		printf 's:%s\n' "$line" | pack >"$cases/kept$((n += 1))"
+		n=$((n + 1))
+		printf 's:%s\n' "$line" | pack >"$cases/kept$n"
 	done <"$here/corpus/$HARNESS"
 	if ! "$build/fuzzer" -max_total_time="$seconds" -max_len=3000 -timeout=10 -artifact_prefix="$build/$HARNESS-" \
 		"$cases" 2>"$build/$HARNESS.log"; then

@@ -1,5 +1,5 @@
 # Each front end against the tool that it replaces, in $SHARED/originals, on generated inputs.
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016,SC2154,SC2034
 load ../helpers
 load ../plots
 
@@ -17,12 +17,12 @@ export PYTHONPATH=$originals/stubs:$originals PYTHONDONTWRITEBYTECODE=1
 
 @test "profile.py" {
 	"${PYTHON2:-python2}" -c pass 2>/dev/null || skip 'needs python2'
-	gen symbols n=300 form=pickle >symbols
+	gen symbols n=300 form=pickle >pickle
 	for named in 0 0.5 1; do
 		gen ds5 n=50000 functions=300 named=$named seed=7 >trace
-		agree '"${PYTHON2:-python2}" "$originals/profile.py" -t trace -s symbols' 'ds5profile -t trace -s symbols'
+		agree '"${PYTHON2:-python2}" "$originals/profile.py" -t trace -s pickle' 'ds5profile -t trace -s pickle'
 	done
-	agree '"${PYTHON2:-python2}" "$originals/profile.py" --trace=trace --symbols symbols' 'ds5profile --trace=trace --symbols symbols'
+	agree '"${PYTHON2:-python2}" "$originals/profile.py" --trace=trace --symbols pickle' 'ds5profile --trace=trace --symbols pickle'
 }
 
 @test "metrics_parser.py: the sums, and every entry's two times" {

@@ -1,0 +1,158 @@
+#!/bin/sh
+# Times the toolkit beside its peers. "make bench" runs it; the README gives the method.
+# usage: bench.sh FOLDER, which keeps the inputs. ROWS (10,000,000) and ORIGINALS may be set.
+# shellcheck disable=SC2016
+set -eu
+gen=$(cd "$(dirname "$0")/../gen" && pwd)/gen
+rows=${ROWS:-10000000} originals=${ORIGINALS:+$(cd "$ORIGINALS" && pwd)} python2=${PYTHON2:-python2}
+tenth=$((rows / 10)) missing=''
+mkdir -p "$1/$rows" && cd "$1/$rows"
+export LC_ALL=C PYTHONPATH="$originals/stubs:$originals" PYTHONDONTWRITEBYTECODE=1
+
+# input FILE GENERATOR SETTING ...
+input() {
+	file=$1
+	shift
+	[ -f "$file" ] || { "$gen" "$@" seed=1 >"$file.tmp" && mv "$file.tmp" "$file"; }
+}
+
+inputs() {
+	input "xous.$2" xous n=$(($1 / 20)) start=1000 outlier=9
+	input "ds5.$2" ds5 n="$1" functions=2000 named=0.5
+	input "renode.$2" renode n="$1" layout=B
+	input "spans.$2" spans n="$1" groups=2000
+	input "trace.$2" calls n="$1" functions=2000 interrupts=0.001
+}
+
+# once FILE COMMAND: keeps its output in FILE.out, and adds "seconds kilobytes" to FILE.
+once() {
+	timed time "$2" >"$1.out" 2>err || { cat err && echo "bench: failed: $2" && exit 1; } >&2
+	cat time >>"$1"
+}
+
+# best COMMAND [COMMAND]: runs them by turns, three times. Leaves the best in the file "best".
+best() {
+	rm -f ours theirs
+	for _ in 1 2 3; do
+		once ours "$1"
+		[ $# = 1 ] || once theirs "$2"
+	done
+	for side in ours ${2:+theirs}; do
+		awk 'NR == 1 || $1 < s { s = $1 } $2 > k { k = $2 } END { printf "%s %s ", s, k }' "$side"
+	done >best
+}
+
+found() {
+	for need; do
+		[ -f "$need" ] || command -v "$need" >/dev/null || { missing="$missing ${need##*/}" && return 1; }
+	done
+}
+
+# race LABEL OURS PEER THEIRS THEIR_ROWS TARGET
+race() {
+	best "$2" "$4"
+	awk -v label="$1" -v peer="$3" -v rows="$rows" -v their_rows="$5" -v target="$6" '{
+		ratio = rows / $1 / (their_rows / $3)
+		printf "%-38s %6.1f %6.1f  %-18s %6.2f %7.1f %7.1f %7s%s\n", label, rows / $1 / 1e6, $2 / 1024, peer,
+		    their_rows / $3 / 1e6, $4 / 1024, ratio, target, (ratio < target + 0 ? "  SHORT" : "")
+	}' best
+}
+
+# alike COMMAND COMMAND: the two sides gave one answer.
+alike() {
+	eval "$1" >one && eval "$2" >other
+	{ [ -s one ] && cmp -s one other; } || { echo "bench: the answers differ: $1" >&2 && exit 1; }
+}
+
+# grows LABEL SMALL LARGE
+grows() {
+	best "$3" "$2"
+	awk -v label="$1" -v rows="${4:-0}" '{
+		printf "%-52s %6s %6.1f %7.1f %7.1f\n", label, (rows ? sprintf("%.1f", rows / $1 / 1e6) : "-"), $1 / $3, $4 / 1024, $2 / 1024
+	}' best
+}
+
+# sized LABEL COMMAND: the command has SIZE where its input's name differs.
+sized() { grows "$1" "$(echo "$2" | sed s/SIZE/small/g)" "$(echo "$2" | sed s/SIZE/large/g)" "$rows"; }
+
+# repeated FILE N
+repeated() { awk -v file="$1" -v n="$2" 'BEGIN { do printf " %s", file; while (--n > 0) }'; }
+
+echo "Making inputs of $rows rows, unless they are there already." >&2
+inputs "$rows" large &
+inputs "$tenth" small
+input pickle symbols n=2000 form=pickle
+input nm symbols n=2000 form=nm
+input nm.10 symbols n=20000 form=nm
+input ds5.10 ds5 n="$tenth" functions=20000
+input spans.10 spans n="$tenth" groups=20000
+input tidl tidl n=2000 eo2=1
+input tidl.10 tidl n=20000 eo2=1
+input cprof cprof processes=10 n=1000
+input points nested n="$tenth" depth=12 tracks=1000 leaks=10000
+input points.tracks nested n="$tenth" depth=12 tracks=10000 leaks=10000
+input points.depth nested n="$tenth" depth=120 tracks=1000 leaks=10000
+input points.leaks nested n="$tenth" depth=12 tracks=1000 leaks=100000
+wait $!
+
+printf '%-38s %6s %6s  %-18s %6s %7s %7s %7s\n' work Mrow/s MB against Mrow/s MB ratio target
+if found "$originals/perf_analyze.py" python3; then
+	race 'xousdec | spanpair | topn 20' 'xousdec xous.large | spanpair | topn 20' \
+		perf_analyze.py "python3 '$originals/perf_analyze.py' --file xous.small" "$tenth" 30
+	alike 'sed -n "s/.* \([0-9.]*\): STOP.*/\1/p" theirs.out | sort -nr | sed 2q' \
+		'xousdec xous.small | spanpair | topn 2 | awk "{ printf \"%.3f\n\", \$3 / 10 * (1000 * 10e-9) }"'
+fi
+if found "$originals/profile.py" "$python2"; then
+	race 'ds5dec | symjoin | aggr | topn 20' 'ds5dec ds5.large | symjoin pickle | aggr | topn 20' \
+		profile.py "$python2 '$originals/profile.py' -t ds5.small -s pickle" "$tenth" 40
+	alike 'awk "/\// { print \$1, \$3 }" theirs.out' \
+		'ds5dec ds5.small | symjoin pickle | aggr | topn 20 | awk "NR > 1 { print \$1 \"/\" \$2, \$6 }"'
+fi
+if found "$originals/metrics_parser.py" python3; then
+	race 'renodedec | aggr | topn 20' 'renodedec renode.large | aggr | topn 20' metrics_parser.py 'python3 -c "
+from metrics_parser import MetricsParser
+p = MetricsParser(\"renode.small\")
+lists = p.get_instructions_entries()[1], p.get_memory_entries(), p.get_peripheral_entries()[1], p.get_exceptions_entries()
+print(len(lists[1]) + len(lists[2]), len(lists[3]), len(lists[0]), sep=chr(10))"' "$tenth" 50
+	alike 'cat theirs.out' 'renodedec renode.small | aggr -k "" -c count | sed 1d | cut -f 2'
+fi
+
+sums='aggr -c count,total,min,max'
+# summed PEER COMMAND TARGET
+summed() {
+	race "$sums" "$sums spans.large" "$1" "$2" "$rows" "$3"
+	alike 'sed 1d ours.out | cut -f 1,2,4- | sort' 'tr , "\t" <theirs.out | sort'
+}
+! found duckdb || summed DuckDB "duckdb -csv -noheader -c \"select column09, column10, count(*), sum(column02), min(column02),
+	max(column02) from read_csv('spans.large', delim='\t', header=false, quote='') group by all\"" 2
+! found tsv-summarize || summed tsv-summarize 'tsv-summarize -g 10,11 --count --sum 3 --min 3 --max 3 spans.large' 5
+! found mlr || summed Miller 'mlr --tsv -N stats1 -a count,sum,min,max -f 3 -g 10,11 spans.large' -
+summed awk "awk -F '\t' '{ k = \$10 FS \$11; v = \$3 + 0; if (!n[k]++ || v < lo[k]) lo[k] = v; if (v > hi[k]) hi[k] = v; sum[k] += v }
+	END { for (k in n) printf \"%s,%d,%.0f,%d,%d\n\", k, n[k], sum[k], lo[k], hi[k] }' spans.large" -
+cp ours.out sums
+race 'topn 20' 'topn 20 spans.large' 'sort | head -20' 'sort -k3,3nr spans.large | head -20' "$rows" 10
+alike 'cut -f 3 ours.out' 'cut -f 3 theirs.out'
+race "cat | $sums" "cat spans.large | $sums" 'cat | cat' 'cat spans.large | cat >/dev/null' "$rows" 0.4
+alike 'cat ours.out' 'cat sums'
+
+printf '\n%-52s %6s %6s %7s %7s\n' 'at ten times the rows' Mrow/s time 'MB was' 'MB is'
+sized 'xousdec | spanpair | topn 20' 'xousdec xous.SIZE | spanpair | topn 20'
+sized 'ds5dec | symjoin | aggr | topn 20' 'ds5dec ds5.SIZE | symjoin pickle | aggr | topn 20'
+sized 'renodedec | aggr | topn 20' 'renodedec renode.SIZE | aggr | topn 20'
+sized 'retracedec | symjoin | pccalls | spanpair | aggr' 'retracedec trace.SIZE | symjoin nm | pccalls | spanpair | aggr'
+for program in "$sums" aggr 'topn 20' spanplot rateplot flameplot evjson; do
+	sized "$program" "$program spans.SIZE >/dev/null"
+done
+grows 'tidldec, on logs of 2,000 frames' "tidldec $(repeated tidl $((tenth / 28000 + 1))) >/dev/null" \
+	"tidldec $(repeated tidl $((10 * (tenth / 28000 + 1)))) >/dev/null" "$rows"
+grows 'cprofdec, on profiles of 10,000 paths' "cprofdec $(repeated cprof $((tenth / 10000))) >/dev/null" \
+	"cprofdec $(repeated cprof $((rows / 10000))) >/dev/null" "$rows"
+
+printf '\n%s\n' 'at ten times the'
+grows 'groups: aggr' "$sums spans.small" "$sums spans.10"
+grows 'symbols: ds5dec | symjoin' 'ds5dec ds5.small | symjoin nm >/dev/null' 'ds5dec ds5.10 | symjoin nm.10 >/dev/null'
+grows 'frames: tidldec' 'tidldec tidl >/dev/null' 'tidldec tidl.10 >/dev/null'
+for what in tracks depth leaks; do
+	grows "$what: spanpair" 'spanpair points >/dev/null' "spanpair points.$what >/dev/null"
+done
+[ -z "$missing" ] || printf '\nNot found, so not compared:%s\n' "$missing"
