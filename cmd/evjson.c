@@ -11,6 +11,7 @@ static const struct program program = {"evjson", "", "[file ...]",
 
 struct track {
 	uint64_t thread; /* of its marks and its first lane */
+	uint64_t no_length;
 	struct lanes lanes;
 };
 
@@ -63,6 +64,22 @@ put_time(struct str quoted_key, uint64_t time)
 	}
 }
 
+/*
+ * Viewers add dur to ts in floating point, and lose the nesting of spans whose
+ * ends should meet and do not. So dur is what leads to the true end there.
+ */
+static void
+put_duration(struct lane_span span)
+{
+	double first = (double)span.first / 1000, last = (double)span.last / 1000;
+	double difference = last - first, plain = (double)(span.last - span.first) / 1000;
+
+	if (difference == plain || span.last >> 50 != 0 || !str_eq(buf_str(&timebase), STR("ns")))
+		put_time(STR(",\"dur\":"), span.last - span.first);
+	else
+		out_printf(&cli_out, ",\"dur\":%.17g", difference);
+}
+
 static void
 begin_event(struct str phase, uint64_t run, uint64_t thread)
 {
@@ -73,16 +90,19 @@ begin_event(struct str phase, uint64_t run, uint64_t thread)
 	put_number(STR(",\"tid\":"), thread);
 }
 
+/* The number in *thread, which is given out and named at its first use. */
 static uint64_t
-new_thread(const struct ev *e, size_t lane)
+thread_of(uint64_t *thread, const struct ev *e, const char *kind, size_t lane)
 {
-	begin_event(STR("\"M\""), e->run, ++threads);
+	if (*thread != 0)
+		return *thread;
+	begin_event(STR("\"M\""), e->run, *thread = ++threads);
 	out_str(&cli_out, STR(",\"name\":\"thread_name\",\"args\":{\"name\":\""));
 	put_text(cell_absent(e->track) ? STR("main") : e->track);
 	if (lane > 0)
 		out_printf(&cli_out, " (overlap %zu)", lane);
-	out_str(&cli_out, STR("\"}}"));
-	return threads;
+	out_printf(&cli_out, "%s\"}}", kind);
+	return *thread;
 }
 
 static void
@@ -91,20 +111,17 @@ end_event(const struct ev *e)
 	put_time(STR(",\"ts\":"), e->time);
 	put_string(STR("name"), e->name);
 	put_string(STR("cat"), e->module);
-	if (e->kind != EV_MARK || e->has_addr || !cell_absent(e->attrs)) {
-		out_str(&cli_out, STR(",\"args\":{\"module\":\""));
-		put_text(e->module);
-		out_char(&cli_out, '"');
-		if (e->has_addr)
-			put_string(STR("addr"), ev_cell(e, EV_ADDR));
-		for (struct str rest = cell_absent(e->attrs) ? STR("") : e->attrs; rest.n > 0;) {
-			struct str value = str_cut(&rest, ';'), key = str_cut(&value, '=');
+	out_str(&cli_out, STR(",\"args\":{\"module\":\""));
+	put_text(e->module);
+	out_char(&cli_out, '"');
+	if (e->has_addr)
+		put_string(STR("addr"), ev_cell(e, EV_ADDR));
+	for (struct str rest = cell_absent(e->attrs) ? STR("") : e->attrs; rest.n > 0;) {
+		struct str value = str_cut(&rest, ';'), key = str_cut(&value, '=');
 
-			put_string(key, value);
-		}
-		out_char(&cli_out, '}');
+		put_string(key, value);
 	}
-	out_char(&cli_out, '}');
+	out_str(&cli_out, STR("}}"));
 }
 
 /* A cost that is no length of time becomes a counter of its running sum. */
@@ -141,20 +158,21 @@ slice(struct in *in, struct track *track, const struct ev *e)
 {
 	struct lane_span span = {e->time, e->time, ev_depth(e)};
 	struct lane *lane;
+	uint64_t thread;
 
 	if (!num_add(&span.last, e->value))
 		return in_fail(in, "the span's end overflows 64 bits");
-	if ((lane = lanes_place(&track->lanes, span)) == NULL)
+	if (e->value == 0) /* speedscope would never close one that touched another span */
+		thread = thread_of(&track->no_length, e, " (no length)", 0);
+	else if ((lane = lanes_place(&track->lanes, span)) != NULL)
+		thread = thread_of(lane == track->lanes.all.at ? &track->thread : &lane->id, e, "",
+		    (size_t)(lane - track->lanes.all.at));
+	else
 		return in_reject(in,
 		    "more than the limit of 1,000 spans that cross on one track; give the rows in "
 		    "the order that spanpair wrote them");
-	if (lane->id == 0)
-		lane->id = lane == track->lanes.all.at && track->thread != 0 ?
-		    track->thread :
-		    new_thread(e, (size_t)(lane - track->lanes.all.at));
-	track->thread = track->lanes.all.at[0].id;
-	begin_event(STR("\"X\""), e->run, lane->id);
-	put_time(STR(",\"dur\":"), e->value);
+	begin_event(STR("\"X\""), e->run, thread);
+	put_duration(span);
 	end_event(e);
 	return 0;
 }
@@ -179,9 +197,7 @@ row(struct in *in, const struct ev *e)
 		return in_reject(in, EV_TOO_MANY_TRACKS);
 	if (e->kind != EV_MARK)
 		return slice(in, track, e);
-	if (track->thread == 0)
-		track->thread = new_thread(e, 0);
-	begin_event(STR("\"i\",\"s\":\"t\""), e->run, track->thread);
+	begin_event(STR("\"i\",\"s\":\"t\""), e->run, thread_of(&track->thread, e, "", 0));
 	end_event(e);
 	return 0;
 }

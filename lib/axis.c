@@ -33,11 +33,11 @@ axis_y(const struct axis *a, uint64_t value)
 static uint64_t
 round_step(uint64_t length, unsigned most)
 {
-	uint64_t step = 1;
+	uint64_t power = 1, least = length / most + 1;
 
-	for (unsigned i = 0; length / step >= most; i++)
-		step = i % 3 == 1 ? step / 2 * 5 : step * 2;
-	return step;
+	while (power < (least + 9) / 10)
+		power *= 10;
+	return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
 uint64_t

@@ -148,7 +148,7 @@ flame_draw(struct svg *s, struct flame *f)
 {
 	struct box plot = {2 * SVG_MARGIN, SVG_TOP, SVG_WIDTH - 4 * SVG_MARGIN, 0};
 	struct view v = {
-	    NULL, {0, f->root.total, f->unit, plot}, f->root.total / (2 * SVG_WIDTH) + 1};
+	    NULL, {0, f->root.total, f->unit, plot}, f->root.total / SVG_WIDTH / 2 + 1};
 	double height;
 
 	legend_colour(&f->swatches);

@@ -1,4 +1,3 @@
-#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,18 +58,26 @@ mem_sort(void *array, size_t count, size_t size, int (*compare)(const void *, co
 }
 
 void
+buf_vprintf(struct buf *b, const char *fmt, va_list args)
+{
+	va_list again;
+	size_t n;
+
+	va_copy(again, args);
+	n = (size_t)vsnprintf(NULL, 0, fmt, args);
+	vsnprintf(buf_room(b, n), n + 1, fmt, again);
+	va_end(again);
+	b->n += n;
+}
+
+void
 buf_printf(struct buf *b, const char *fmt, ...)
 {
 	va_list args;
-	size_t n;
 
 	va_start(args, fmt);
-	n = (size_t)vsnprintf(NULL, 0, fmt, args);
+	buf_vprintf(b, fmt, args);
 	va_end(args);
-	va_start(args, fmt);
-	vsnprintf(buf_room(b, n), n + 1, fmt, args);
-	va_end(args);
-	b->n += n;
 }
 
 void

@@ -2,6 +2,8 @@
 #ifndef MEM_H
 #define MEM_H
 
+#include <stdarg.h>
+
 #include "str.h"
 
 /* Called when memory runs out; it does not return. cli sets it. */
@@ -22,7 +24,7 @@ void *mem_grow(void *array, size_t *cap, size_t need, size_t size);
 
 /* Appends an element, not cleared, and gives its address. Older addresses go stale. */
 #define ARRAY_PUSH(a) \
-	((a).n == (a).cap ? \
+	((a).at == NULL || (a).n == (a).cap ? \
 		(void)((a).at = mem_grow((a).at, &(a).cap, (a).n + 1, sizeof *(a).at)) : \
 		(void)0, \
 	    &(a).at[(a).n++])
@@ -80,6 +82,7 @@ buf_str(const struct buf *b)
 }
 
 void buf_printf(struct buf *b, const char *fmt, ...) PRINTFLIKE(2, 3);
+void buf_vprintf(struct buf *b, const char *fmt, va_list args) PRINTFLIKE(2, 0);
 void buf_free(struct buf *b);
 
 /* Memory that never moves and is freed all at once; a zeroed one is empty. */

@@ -1,6 +1,4 @@
 #include <errno.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "out.h"
@@ -35,13 +33,9 @@ void
 out_printf(struct out *o, const char *fmt, ...)
 {
 	va_list args;
-	size_t n;
 
+	out_room(o, 256); /* flushes a buffer that is nearly full */
 	va_start(args, fmt);
-	n = (size_t)vsnprintf(NULL, 0, fmt, args);
+	buf_vprintf(&o->buf, fmt, args);
 	va_end(args);
-	va_start(args, fmt);
-	vsnprintf(out_room(o, n), n + 1, fmt, args);
-	va_end(args);
-	o->buf.n += n;
 }

@@ -49,8 +49,11 @@ places_for(double x, int digits)
 
 	for (int i = 0; i < places; i++)
 		scale *= 10;
-	for (x *= scale; places > 0 && x >= 10 * scale - 0.5; x /= 10)
+	x *= scale;
+	while (places > 0 && x >= 10 * scale - 0.5) {
+		x /= 10;
 		places--;
+	}
 	return places;
 }
 

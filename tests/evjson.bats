@@ -5,8 +5,8 @@ load plots
 slices() { sed -n 's/.*"ph":"X","pid":\([0-9]*\),"tid":\([0-9]*\),"dur":\([0-9.]*\),"ts":\([0-9.]*\),"name":"\([^"]*\)".*/\1 \2 \4 \3 \5/p'; }
 
 @test "times are exact microseconds, and a run is a process" {
-	{ span 1000005 20 f && run=2 span 0 3000 g; } >in
-	gives 'evjson in | slices' '1 1 1000.005 0.020 f' '2 2 0 3 g'
+	{ span 1000125 250 f && run=2 span 0 3000 g; } >in
+	gives 'evjson in | slices' '1 1 1000.125 0.250 f' '2 2 0 3 g'
 	gives 'unit=cycles span 7 9 f | evjson | slices' '1 1 7 9 f'
 }
 
@@ -40,4 +40,12 @@ slices() { sed -n 's/.*"ph":"X","pid":\([0-9]*\),"tid":\([0-9]*\),"dur":\([0-9.]
 
 @test "rows with no time are sent to flameplot" {
 	fails 'cprofdec "$data/profile.call" | evjson' 'flameplot -F'
+}
+
+@test "ends that meet still meet when a viewer adds in floating point" {
+	xousdec "$data/p.bin" | spanlaps | awk '$3 > 0' >in
+	exits 0 'evjson in | slices'
+	[ "$(wc -l <out)" -gt 300 ]
+	awk 'NR == 1 { zero = $3 } NR > 1 && $3 - zero != end { exit 1 } { end = ($3 - zero) + $4 }' out
+	gives '{ span 0 0 none && span 0 1000 f; } | evjson | slices' '1 1 0 0 none' '1 2 0 1 f'
 }

@@ -84,39 +84,13 @@ gap(struct report *r, uint64_t cycles)
 	return r->counted ? advance(r, cycles) : 0;
 }
 
-static APART int
-parse_grouped(struct report *r, struct str text, uint64_t *cycles)
-{
-	struct str rest = text;
-	uint64_t group;
-	bool good;
-
-	good =
-	    num_parse(str_cut(&rest, ','), cycles) && *cycles < 1000 && text.p[text.n - 1] != ',';
-	while (good && rest.n > 0) {
-		struct str digits = str_cut(&rest, ',');
-
-		good = digits.n == 3 && num_parse(digits, &group) &&
-		    num_scale(*cycles, 1000, 1, cycles) && num_add(cycles, group);
-	}
-	return good ? 0 : in_fail(r->rows.in, "'%.*s' is not a number of cycles", QUOTE(text));
-}
-
-/* Takes 1764 or 1,764. */
-static INLINE int
-parse_cycles(struct report *r, struct str text, uint64_t *cycles)
-{
-	*cycles = 0;
-	return text.n == 0 || num_parsepadded(text, cycles) ? 0 : parse_grouped(r, text, cycles);
-}
-
 /* `text` is what follows "Cycle Count:", as in "1,764 (I-Sync Packet)". */
 static int
 older_count(struct report *r, struct str text)
 {
 	uint64_t cycles;
 
-	if (parse_cycles(r, str_trim(str_cut(&text, '(')), &cycles) < 0)
+	if (ds5rows_cycles(&r->rows, str_trim(str_cut(&text, '(')), &cycles) < 0)
 		return -1;
 	if (str_skip(&text, "I-Sync"))
 		return gap(r, cycles);
@@ -271,17 +245,6 @@ instruction(struct report *r, uint64_t cycles)
 	return 0;
 }
 
-/* Guards the layout that is assumed with no header, so that cycles are never taken for opcodes. */
-static bool
-is_opcode(struct str cell)
-{
-	uint64_t bits;
-
-	str_skip(&cell, "0x");
-	return cell.n == 0 || str_is(cell, "?") ||
-	    ((cell.n == 4 || cell.n == 8) && num_parsepaddedhex(cell, 0x20, &bits));
-}
-
 static int
 row(struct report *r)
 {
@@ -294,10 +257,10 @@ row(struct report *r)
 		return in_fail(rows->in,
 		    "reports with and without a Cycles column are joined here: give each as a "
 		    "file");
-	if (rows->assumed && !is_opcode(opcode))
+	if (rows->assumed && !ds5rows_isopcode(opcode))
 		return in_reject(
 		    rows->in, "'%.*s' is not an opcode" DS5_NAME_COLUMNS, QUOTE(opcode));
-	if (parse_cycles(r, ds5rows_cell(rows, DS5_CYCLES), &cycles) < 0)
+	if (ds5rows_cycles(&r->rows, ds5rows_cell(rows, DS5_CYCLES), &cycles) < 0)
 		return -1;
 	if (type.n == 0 && addressed)
 		type = ds5rows_has(rows, DS5_OPCODE) && opcode.n == 0 ? STR("Function") :

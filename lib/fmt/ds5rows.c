@@ -193,3 +193,31 @@ ds5rows_next(struct ds5_rows *rows)
 		return in_refuse(rows->in, NO_REPORT);
 	return got;
 }
+
+int
+ds5rows_grouped(struct ds5_rows *rows, struct str text, uint64_t *cycles)
+{
+	struct str rest = text;
+	uint64_t group;
+	bool good;
+
+	good =
+	    num_parse(str_cut(&rest, ','), cycles) && *cycles < 1000 && text.p[text.n - 1] != ',';
+	while (good && rest.n > 0) {
+		struct str digits = str_cut(&rest, ',');
+
+		good = digits.n == 3 && num_parse(digits, &group) &&
+		    num_scale(*cycles, 1000, 1, cycles) && num_add(cycles, group);
+	}
+	return good ? 0 : in_fail(rows->in, "'%.*s' is not a number of cycles", QUOTE(text));
+}
+
+bool
+ds5rows_isopcode(struct str cell)
+{
+	uint64_t bits;
+
+	str_skip(&cell, "0x");
+	return cell.n == 0 || str_is(cell, "?") ||
+	    ((cell.n == 4 || cell.n == 8) && num_parsepaddedhex(cell, 0x20, &bits));
+}

@@ -48,6 +48,20 @@ bool ds5rows_parselayout(struct ds5_layout *layout, const char *list);
 /* The next row that is no title, header or blank. Returns as in_line does. */
 int ds5rows_next(struct ds5_rows *rows);
 
+/* Guards the layout that is assumed with no header, so that cycles are never taken for opcodes. */
+bool ds5rows_isopcode(struct str cell);
+
+int ds5rows_grouped(struct ds5_rows *rows, struct str text, uint64_t *cycles);
+
+/* Takes 1764 or 1,764. */
+static inline int
+ds5rows_cycles(struct ds5_rows *rows, struct str text, uint64_t *cycles)
+{
+	*cycles = 0;
+	return text.n == 0 || num_parsepadded(text, cycles) ? 0 :
+							      ds5rows_grouped(rows, text, cycles);
+}
+
 static inline bool
 ds5rows_has(const struct ds5_rows *rows, enum ds5_column column)
 {

@@ -63,7 +63,7 @@ take_number(struct trace *t, size_t size)
 {
 	const char *p = take(t, size);
 
-	return p != NULL ? word_le64(p) & (~UINT64_C(0) >> (64 - 8 * size)) : 0;
+	return p != NULL && size > 0 ? word_le64(p) & (~UINT64_C(0) >> (64 - 8 * size)) : 0;
 }
 
 static unsigned

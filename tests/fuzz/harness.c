@@ -324,7 +324,7 @@ calls(struct str bytes)
 
 		c.exception = bits / 4 == 1;
 		if (bits / 4 == 2)
-			calls_break(&c);
+			frames_break(&c);
 		calls_step(&c,
 		    &(struct insn){&functions[addr / 32], i / 2, i / 2 + 1, addr, bits / 4 != 3,
 			bits / 4 == 4      ? PLACE_UNKNOWN :
@@ -332,7 +332,7 @@ calls(struct str bytes)
 					     PLACE_INSIDE,
 			(enum flow)(bits % 4)});
 	}
-	calls_break(&c);
+	frames_break(&c);
 	REQUIRE(check_events(&out) == 0);
 	mem_free(c.stack.at);
 	mem_free(c.queue.rows.at);
