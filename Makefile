@@ -80,7 +80,7 @@ lint-man:
 	cd man && mandoc -Tlint $(notdir $(PAGES))
 
 tidy/%: always
-	clang-tidy --quiet $* -- $(REQUIRED) $(if $(findstring firmware,$*),--target=thumbv7em-none-eabi -ffreestanding -Wno-unknown-attributes)
+	clang-tidy --quiet $* -- $(REQUIRED) -fno-caret-diagnostics $(if $(findstring firmware,$*),--target=thumbv7em-none-eabi -ffreestanding -Wno-unknown-attributes)
 
 # ORIGINALS names the folder of the tools that profpipe replaces.
 bench: tools

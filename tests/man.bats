@@ -14,24 +14,25 @@ extract() {
 
 outside='mlr duckdb sqlite3 datamash c++filt parallel jq make renode'
 
-# examples PATTERN: runs those that use one of the other programs, or with none, all the rest.
+# examples PROGRAM: runs those that use it, and those on their pages that need only the toolkit.
 examples() {
 	local ran=0 uses runner
 	for page in "$root"/man/*.[157] "$root/README.md"; do
+		grep -qF -e "$1" "$page" || continue
 		rm -rf page && cp -R "$data" page && cd page || exit
 		mkdir profpipe && cp "$root/scripts/report.mk" profpipe/ && cp -R "$tests/example" "$tests/firmware" .
 		extract "$page"
 		for example in example.*.sh; do
 			[ -f "$example" ] || continue
 			uses=$(for program in $outside; do ! grep -qwF -e "$program" "$example" || echo "$program"; done | head -n 1)
-			[ "$uses" = "$1" ] || continue
+			[ "$uses" = "$1" ] || [ -z "$uses" ] || continue
 			# Other programs would colour a terminal.
 			[ -z "$uses" ] && runner=terminal || runner='sh -c'
 			try "HOME=$PWD MAKEFLAGS='-s -I$PWD' $runner 'sh $example 2>&1' >shown; code=\$?; tr -d '\r' <shown; exit \$code"
 			command="${page##*/}: $(cat "$example")"
 			[ "$status" = 0 ] || grep -q 'echo \$?' "$example" || fail 'the example fails'
 			[ ! -f "${example%.sh}.out" ] || expand out | diff "${example%.sh}.out" - || fail 'it shows something else'
-			ran=$((ran + 1))
+			[ "$uses" != "$1" ] || ran=$((ran + 1))
 		done
 		cd ..
 	done
