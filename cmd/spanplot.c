@@ -1,4 +1,6 @@
 /* spanplot: draw spans on a timeline. */
+#include <inttypes.h>
+
 #include "files.h"
 #include "timeline.h"
 
@@ -15,7 +17,7 @@ static struct timeline t = {.tracks = MAP(struct timeline_track, EV_MAXTRACKS),
     .marks = MAP(struct swatch, KEY_MAXGROUPS)};
 static struct duration from, to = {UINT64_MAX, false};
 static bool has_from, has_to;
-static uint64_t spans, samples, timeless, first_run;
+static uint64_t spans, samples, timeless, first_run, first_time;
 
 static void
 choose_window(void)
@@ -47,6 +49,7 @@ check_clock(struct in *in, const struct ev *e)
 		    in, "-W is in time, but the clock is %.*s: give bare numbers", QUOTE(e->unit));
 	t.axis.unit = arena_copy(&t.tracks.arena, e->unit);
 	first_run = e->run;
+	first_time = e->time;
 	return 0;
 }
 
@@ -120,7 +123,9 @@ check_drawable(void)
 			"spanpair makes spans of instructions");
 	files_needvalues(spans, NULL);
 	if (t.bars.all.n == 0)
-		cli_die("-W: nothing lies in that window");
+		cli_die("-W: nothing lies in that window; times are from the log's own zero, and "
+			"the first row is at %" PRIu64 " %.*s",
+		    first_time, QUOTE(t.axis.unit));
 	if (samples + timeless > 0)
 		cli_warn("samples, and rows with no time, are left out: rateplot and flameplot "
 			 "draw them");

@@ -95,8 +95,10 @@ rank_table(struct in *in, struct tab *t)
 	if (saw_events || (header.n > 0 && !str_eq(buf_str(&header), buf_str(&line))))
 		return in_refuse(in, "its columns are not those of the input before it");
 	if (column < 0)
-		return in_refuse(
-		    in, "the table has no column %.*s to rank by: choose one with -b", QUOTE(name));
+		return in_refuse(in,
+		    "the table has no column %.*s to rank by: give -b one of its figures, which "
+		    "follow unit in the header",
+		    QUOTE(name));
 	for (size_t i = 0; i < nkeys; i++) {
 		struct str label = key.fields[i].label;
 
@@ -184,7 +186,10 @@ main(int argc, char *argv[])
 	if (!files_hadvalues(rows, saw_events ? &key : NULL) && !cli_failed())
 		cli_warn("no rows in the input");
 	if (ranked == 0 && rows > 0 && !cli_failed())
-		cli_die("no row has a number to rank by in %.*s", QUOTE(by));
+		cli_die("no row has a number to rank by in %.*s%s", QUOTE(by),
+		    saw_events ?
+			": events have value, self, count and attrs, and aggr makes other figures" :
+			"");
 	if (ranked < rows && !cli_failed())
 		cli_warn("rows with no number to rank by are left out");
 	put_rows(cli_table());

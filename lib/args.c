@@ -78,7 +78,7 @@ choose_style(void)
 
 	while (!str_is(str_of(args.value), styles[i]))
 		if (++i == COUNT(styles))
-			args_badvalue("the styles are tsv, text and md");
+			args_badvalue("the styles are tsv, text and md; to write a file, use >");
 	cli_setstyle((enum show_style)i);
 	styled = true;
 }
@@ -113,7 +113,8 @@ args_next(void)
 		if ((letter = (unsigned char)*cluster++) == 'h')
 			help();
 		if (letter == ':' || (known = strchr(self->letters, letter)) == NULL)
-			args_fail("unknown option -%c", letter);
+			args_fail("unknown option -%c%s", letter,
+			    letter == 'o' ? "; to write a file, use >" : "");
 		if (known[1] == ':') {
 			if (*cluster == '\0' && *unread == NULL)
 				args_fail("-%c needs a value", letter);
@@ -146,6 +147,8 @@ args_mhz(void)
 
 	if (!num_parserate(str_of(args.value), &rate))
 		args_badvalue("the clock rate is a number of MHz above 0, such as 100 or 33.33");
+	if (rate.div / 100 > rate.mul)
+		cli_warn("-m %.200s is over 100 GHz: the rate is in MHz", args.value);
 	return rate;
 }
 

@@ -49,6 +49,8 @@ branch(struct str mnemonic, struct str operands)
 
 	if (is_condition(suffix))
 		return FLOW_JUMP;
+	if (str_is(suffix, "lr") && operands.n == 0)
+		return FLOW_RET; /* PowerPC's, where A64's has a register and calls */
 	if (is(suffix, "l") || is(suffix, "lx") || is(suffix, "lxns") || str_skip(&suffix, "lr"))
 		return FLOW_CALL;
 	if (is(suffix, "x") || is(suffix, "xns"))

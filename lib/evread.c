@@ -20,6 +20,8 @@ fault(const struct ev *e, int column)
 		return "is in quotes; save events with no quoting";
 	if (column == EV_TIME && str_is(text, "time"))
 		return "is a header; events have none, so remove this line";
+	if (column == EV_TIME && text.n > 0 && !is_digit(text.p[0]) && text.p[0] != '-')
+		return "is not a time; if this is a table, its header must come first";
 	if (column == EV_KIND)
 		return "is not start, stop, mark, span or sample";
 	if (column >= EV_VALUE && column <= EV_UNIT && ev_ispoint(e))

@@ -50,6 +50,7 @@ report_all(struct in *in, const char *name, unsigned takes, bool lenient)
 		report(name, &in->trouble, "the rest is ignored: ", false);
 	else if (in->state != IN_SOUND)
 		report(name, &in->trouble, "", true);
+
 	return in->state == IN_SOUND;
 }
 
@@ -169,13 +170,14 @@ files_hadvalues(uint64_t rows, const struct key *key)
 		cli_die("only points here: pipe them through spanpair");
 	if (rows == 0 && marks > 0)
 		cli_die("only points here, all marks: spanlaps times the gaps between them, and "
-			"spanpair needs "
-			"starts and stops");
+			"spanpair needs starts and stops, which xousdec -x makes only from a field "
+			"called stop");
 	if (rows > 0 && unseen != NULL && unseen->column >= 0)
 		cli_die("-k %.*s: no row has %s", QUOTE(unseen->label),
 		    unseen->column == EV_TIME ? "a time" : "an addr");
 	if (rows > 0 && unseen != NULL)
-		cli_die("-k %.*s: no column has that name, and no row has such an attr",
+		cli_die("-k %.*s: no row has such an attr, and the columns are time, kind, value, "
+			"self, count, unit, addr, run, track, module, name, stack and attrs",
 		    QUOTE(unseen->label));
 	return rows > 0;
 }

@@ -100,6 +100,9 @@ next_line(struct in *in, struct str *line, bool *unended)
 	if (line->n > IN_MAXLINE)
 		return in_reject(in, "the line is longer than the limit of 1 MiB");
 	str_skip(line, "\xef\xbb\xbf");
+	if (newline == NULL && str_has(*line, '\r'))
+		return in_reject(
+		    in, "its lines end in a bare CR: convert them with tr '\\r' '\\n'");
 	*unended = newline == NULL && str_trim(*line).n > 0;
 	return 1;
 }
@@ -123,9 +126,6 @@ in_typedline(struct in *in, struct str *line)
 	bool unended = false;
 	int got = next_line(in, line, &unended);
 
-	if (unended && str_has(*line, '\r'))
-		return in_reject(
-		    in, "its lines end in a bare CR: convert them with tr '\\r' '\\n'");
 	if (unended)
 		in_warn(in, "the last line has no newline; it was taken as whole");
 	return got;

@@ -125,19 +125,21 @@ isa_flow(enum isa isa, uint32_t opcode, size_t size)
 }
 
 enum flow
-isa_mixedflow(enum isa *state, uint64_t addr, uint32_t opcode, size_t size)
+isa_mixedflow(struct isa_mix *mix, uint64_t addr, uint32_t opcode, size_t size)
 {
 	enum flow flow;
 
 	if (size == 2 || addr % 4 != 0)
-		*state = ISA_THUMB;
-	else if (opcode < 0xe8000000)
-		*state = ISA_ARM;
-	flow = isa_flow(*state, opcode, size);
+		mix->thumb = true;
+	else if (opcode < 0xe8000000 || mix->returns[addr / 4 % COUNT(mix->returns)] == addr + 1)
+		mix->thumb = false;
+	flow = isa_flow(mix->thumb ? ISA_THUMB : ISA_ARM, opcode, size);
+	if (flow == FLOW_CALL && !mix->thumb)
+		mix->returns[(addr / 4 + 1) % COUNT(mix->returns)] = addr + 4 + 1;
 	/* blx to a label always changes the set. */
 	if (flow == FLOW_CALL && size == 4 &&
-	    (*state == ISA_ARM ? opcode >> 28 == 0xf : (opcode & 0x1000) == 0))
-		*state = *state == ISA_ARM ? ISA_THUMB : ISA_ARM;
+	    (mix->thumb ? (opcode & 0x1000) == 0 : opcode >> 28 == 0xf))
+		mix->thumb = !mix->thumb;
 	return flow;
 }
 

@@ -17,11 +17,14 @@ enum isa isa_oftriple(struct str triple); /* LLVM's, as in armv7a or aarch64-non
 /* An opcode is the number that disassemblers print: Thumb's first halfword is the high one. */
 enum flow isa_flow(enum isa isa, uint32_t opcode, size_t size);
 
-/*
- * For code that mixes A32 and Thumb with nothing to say which. *state is the
- * set last in use, and changes where an instruction shows that it must have.
- */
-enum flow isa_mixedflow(enum isa *state, uint64_t addr, uint32_t opcode, size_t size);
+/* What is known of code that mixes A32 and Thumb. A zeroed one starts in A32. */
+struct isa_mix {
+	bool thumb;
+	uint64_t returns[256]; /* addresses that follow a call made from A32, plus 1 */
+};
+
+/* For code with nothing to say which set it is in: that changes where it must have. */
+enum flow isa_mixedflow(struct isa_mix *mix, uint64_t addr, uint32_t opcode, size_t size);
 
 struct str isa_flowname(enum flow flow); /* not for FLOW_NONE */
 

@@ -41,25 +41,6 @@ is_utf16(struct str head)
 	    MIN(zeros[0], zeros[1]) == 0;
 }
 
-/* A few CPUs, and the first one's name, after its id or not. */
-static bool
-is_renode(struct str head)
-{
-	for (size_t at = 4; at <= 8 && at + 4 < head.n; at += 4) {
-		uint32_t cpus = word_le32(head.p), length = word_le32(head.p + at), i = 0;
-
-		if (cpus < 1 || cpus > 4096 || length < 2 || length > 64 ||
-		    head.n - at - 4 < length)
-			continue;
-		while (i < length &&
-		    (is_alnum(head.p[at + 4 + i]) || str_has(STR("_.-"), head.p[at + 4 + i])))
-			i++;
-		if (i == length)
-			return true;
-	}
-	return false;
-}
-
 /* Ticks that rise, but for one wrap. */
 static bool
 is_xous(struct str head)
@@ -73,6 +54,26 @@ is_xous(struct str head)
 		last = ticks;
 	}
 	return head.n >= 8 && steps_back <= 1;
+}
+
+/* A few CPUs, and the first one's name, after its id or not. */
+static bool
+is_renode(struct str head)
+{
+	for (size_t at = 4; at <= 8 && at + 4 < head.n; at += 4) {
+		uint32_t cpus = word_le32(head.p), length = word_le32(head.p + at), i = 0;
+
+		if (cpus < 1 || cpus > 4096 || length < 2 || length > 64 ||
+		    head.n - at - 4 < length)
+			continue;
+		while (i < length &&
+		    (is_alnum(head.p[at + 4 + i]) || str_has(STR("_.-"), head.p[at + 4 + i])))
+			i++;
+		/* Small event codes can spell such a header, but then the ticks keep rising. */
+		if (i == length)
+			return !(is_xous(head) && (length == 2 || head.n >= 64));
+	}
+	return false;
 }
 
 static bool
@@ -226,7 +227,8 @@ sniff_advice(enum sniff kind)
 		return "a list of symbols: symjoin takes it as an operand, to name addresses";
 	case SNIFF_EVENTS:
 		return "profpipe events, already decoded: spanpair, aggr, topn and avgruns read "
-		       "them";
+		       "them, symjoin takes them on its standard input, and rundiff needs aggr's "
+		       "table of them";
 	case SNIFF_TABLE: return "a table: topn, avgruns and rundiff read it";
 	case SNIFF_CSV:
 		return "events or a table with commas or semicolons between the columns: save it "

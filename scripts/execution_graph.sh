@@ -26,6 +26,7 @@ done
 base=${file##*/}
 [ "$file" != - ] || base=stdin
 chart=${chart:-${base%.log}.svg}
+[ ! -f "$file" ] || ! cmp -s -- "$file" "$chart" || misuse "the chart would overwrite the log"
 
 stage tidldec -- "$file" | stage sed '/^#/d' >"$work/events"
 [ -s "$work/events" ] || exit 2

@@ -37,3 +37,8 @@ load minix
 	{ profile && bytes z8:vfs 4:0xffffffff; } >in
 	fails 'cprofdec in' 'byte 11: '
 }
+
+@test "joined profiles are refused where the second begins" {
+	fails 'cat "$data/profile.call" "$data/profile.call" | cprofdec' 'another profile'
+	[ "$(grep -c sample out)" = 42 ]
+}

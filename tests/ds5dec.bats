@@ -70,3 +70,8 @@ report() { printf '%s\n' "$@" | tr '|' '\t' >in; }
 	same='title upper quoted trailing' untidy sample 'ds5dec in'
 	same='title upper quoted trailing' untidy "$data/older.txt" 'ds5dec in'
 }
+
+@test "a column of cycles under another name is warned of" {
+	report 'Address|Cycle count' 'S:0x00000010|12'
+	warns 'ds5dec in' 'instructions are counted instead'
+}

@@ -29,3 +29,9 @@ names() { tips "$1" | sed 's/: .*//' | sort -u | paste -s -d ' ' -; }
 	fails 'execution_graph -o no/such/folder "$data/timestamp.log"' 'cannot write'
 	for p in tidldec spanpair spanplot; do failing $p "execution_graph $data/timestamp.log"; done
 }
+
+@test "the chart never overwrites the log" {
+	cp "$data/timestamp.log" log
+	fails 'execution_graph -o ./log log' overwrite
+	cmp log "$data/timestamp.log"
+}

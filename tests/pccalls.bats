@@ -81,3 +81,8 @@ calls='pccalls in | spanpair | grep span | cut -f 1,3,11-13'
 	is '2 2 f m -' '0 5 m - unfinished=1'
 	fails 'retracedec "$data/trace.bin" | pccalls' symjoin
 }
+
+@test "flow from the wrong instruction set is warned of" {
+	trace m+0:jump m+8 a+0 a+4:ret m+12 b+0 b+4:ret m+16 c+0 c+4:ret m+20 d+0 d+4:ret m+24
+	warns 'pccalls in' 'another instruction set'
+}

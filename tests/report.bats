@@ -78,3 +78,17 @@ own() { printf '%s\n' "PROFPIPE_LOGS = $2" "PROFPIPE_DECODE = $1" "include $root
 	gives 'make -s' mine
 	gives 'make -s baseline >/dev/null && cut -f 1,5 baseline.tsv' 'module runs' '(all) 2' 'vault 2'
 }
+
+@test "logs that are replaced by older files are decoded again" {
+	example
+	sleep 1 && cp regressed/* before/ && touch -t 200001010000 before/*
+	fails 'make check' && has out FAIL
+}
+
+@test "a run that stops early is remarked on, and warnings stay in the report" {
+	example
+	sleep 1
+	for n in 1 2 3 4 5; do head -c 664 harmless/run$n.bin >before/run$n.bin; done
+	exits 0 'make check && make check' && has out 'check that it did all its work'
+	has profpipe-out/report.md '    before/run3.bin: spanpair: 2 starts unclosed'
+}

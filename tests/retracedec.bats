@@ -180,3 +180,20 @@ flows() {
 	done
 	flows riscv64 riscv64-unknown-elf -march=rv64gc '' <<<'- addiw a0, a0, 1'
 }
+
+@test "a block that Renode gave up on is a gap, and the trace goes on" {
+	bytes s:ReTrace 1:4 1:4 1:1 1:1 1:6 s:armv7a 1:0 8:3 4:0x10 1:4 4:0xe3a00001 1:0 1:0 8:1 4:4 1:4 4:0xe1b0f00e 1:0 >in
+	warns 'retracedec in | cut -f 7,11,13' lost
+	is '0x10 - -' '- gap -' '0x4 - flow=ret'
+}
+
+@test "the symbol after the disassembly is no operand" {
+	printf '%s\n' '0x10:   8282  jr t0     [__riscv_save_0+0xA (guessed)]' '0x20:   e8908002  ldm r0, {r1, pc}   [dispatch]' \
+		'0x30:   4e800020  blr        [powerpc]' >in
+	gives 'retracedec in | cut -f 13' flow=ret flow=jump flow=ret
+}
+
+@test "with opcodes alone, a return from Thumb is to A32 again" {
+	printf '%s\n' '0x1000: 0xFA000002' '0x1010: 0x4770' '0x1004: 0xEAFFFFFD' >in
+	gives 'retracedec -A arm in | cut -f 13' flow=call flow=ret flow=jump
+}

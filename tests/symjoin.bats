@@ -121,3 +121,26 @@ like_binutils() {
 	arm-none-eabi-gcc -nostdlib -Wl,-e,a a.c b.c -o code
 	gives 'at $(arm-none-eabi-nm -n code | sed -n "s/^0*\(.*\) t init/0x\1/p") | symjoin code | cut -f 11' a.c:init b.c:init
 }
+
+@test "symbols of another build are noticed by where calls land" {
+	warns 'retracedec "$data/trace.bin" | symjoin "$data/fw/arm-O0.elf"' 'another build'
+	quiet 'retracedec "$data/trace.bin" | symjoin "$data/fw.elf"'
+}
+
+@test "in a list, .text starts after _init" {
+	list '00001000 T _init' '00001040 00000010 T f'
+	gives "at 0x8004 | symjoin fw@0x8000 | $shown" 'fw f off=4'
+}
+
+@test "a list in decimal, or with Thumb bits and no \$t, is warned of" {
+	while read -r addr rest; do printf '%08d %s\n' $((0x$addr)) "${rest#???????? }"; done <"$data/fw.nm" >fw
+	warns 'symjoin fw' 'nm -t d'
+	list '00000011 T a' '00000021 T b' '00000031 T c' '0000004b T d'
+	warns 'symjoin fw' Thumb
+}
+
+@test "in a pickle, one function's wild end does not hide another" {
+	range() { printf "S'%s'\n(dS'm'\n(dS'start'\nI%d\nsS'end'\nI%d\nsss" "$@"; }
+	{ printf "((dS'm'\n(dS'start'\nI4096\nsS'end'\nI8191\nss(d" && range b 4608 4352 && range c 4352 8191 && printf t.; } >pickle
+	gives "at 0x1104 0x1204 | symjoin pickle | $shown" 'm c off=4' 'm b off=4'
+}

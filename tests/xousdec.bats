@@ -67,3 +67,12 @@ record() { bytes "4:$(($1 << 29 | $2 << 24 | $3 << 21 | $4 << 13 | $5))" "4:$6";
 	gives 'xousdec -x stop=24,databit=15:8,keybit=7:0 "$data/aes.bin" | spanpair | aggr -k keybit -c p50 | topn -b p50 2' \
 		'keybit unit p50' '5 ns 41200' '0 ns 41000'
 }
+
+@test "small codes that spell a Renode header are still a Xous log" {
+	bytes 4:1 4:1000 4:2 4:12345 4:3 4:20000 >in
+	gives 'xousdec -x id=7:0 in | cut -f 1,13' '10000 id=1' '123450 id=2' '200000 id=3'
+}
+
+@test "a rate in Hz is warned of" {
+	warns 'xousdec -m 100000000 "$data/run1.bin"' 'in MHz'
+}

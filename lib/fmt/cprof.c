@@ -212,6 +212,8 @@ read_process(struct profile *p)
 
 	if (bytes.n < p->name_size + 4)
 		return in_fail(p->in, "the profile is cut in the name of a process");
+	if (memcmp(bytes.p, "call\n", MIN(p->name_size + 4, strlen("call\n"))) == 0)
+		return in_fail(p->in, "another profile begins here: give each as a file");
 	p->process.n = 0;
 	cell_escape(&p->process, up_to_nul(bytes.p, p->name_size));
 	if ((nth = map_get(&p->processes, buf_str(&p->process))) == NULL)

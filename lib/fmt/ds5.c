@@ -11,7 +11,7 @@ struct report {
 	uint64_t clock, time; /* in cycles, and in the unit of the output */
 	uint64_t instructions, gaps, gap_cycles, open_gaps;
 	bool after_gap;
-	enum isa state;
+	struct isa_mix mix;
 	struct buf function;
 	struct disas_memo memo;
 
@@ -188,8 +188,7 @@ classify(struct report *r, bool *readable)
 	    str_after_last(ds5rows_cell(&r->rows, DS5_ADDRESS), ':').n > sizeof "0x12345678")
 		isa = ISA_ARM64;
 	if (isa == ISA_NONE || isa == ISA_ARM)
-		return isa_mixedflow(
-		    &r->state, r->rows.address.value, (uint32_t)bits, opcode.n / 2);
+		return isa_mixedflow(&r->mix, r->rows.address.value, (uint32_t)bits, opcode.n / 2);
 	return isa_flow(isa, (uint32_t)bits, opcode.n / 2);
 }
 
@@ -304,7 +303,7 @@ sum_up(struct report *r)
 int
 ds5_decode(struct in *in, const struct sink *sink, const void *options)
 {
-	struct report r = {.options = options, .sink = sink, .state = ISA_ARM};
+	struct report r = {.options = options, .sink = sink};
 	int got;
 
 	r.rows = (struct ds5_rows){.in = in, .layout = r.options->layout};

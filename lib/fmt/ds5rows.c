@@ -89,6 +89,10 @@ begin(struct ds5_rows *rows, struct str line)
 			continue;
 		rows->sep = str_has(line, *sep) ? *sep : '\t';
 		if (read_header(&rows->layout, &rows->split)) {
+			if (!ds5rows_has(rows, DS5_CYCLES) && str_seek(&line, "cycle"))
+				in_warn(rows->in,
+				    "no column is called just Cycles, so instructions are counted "
+				    "instead");
 			rows->begun = true;
 			return 0;
 		}

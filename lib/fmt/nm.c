@@ -8,7 +8,8 @@ struct list {
 	ARRAY(struct sym_entry) entries;
 	struct arena names;
 	bool thumb;
-	size_t functions;
+	size_t functions, odd;            /* those at odd addresses */
+	bool lettered, unround, odd_size; /* of some function's address, or size */
 };
 
 /* Linker scripts put these after the code; they name nothing. */
@@ -56,6 +57,11 @@ parse_line(struct list *list, struct str line)
 		    to_lower(type.p[0]) == 'w'   ? SYM_WEAK :
 						   SYM_GLOBAL;
 		list->functions++;
+		list->odd += entry.addr % 2;
+		list->odd_size |= entry.size % 2 != 0;
+		for (size_t i = 0; i < first.n; i++)
+			list->lettered |= !is_digit(first.p[i]);
+		list->unround |= entry.addr % 16 != 0;
 	} else {
 		entry.name = STR("");
 	}
@@ -112,6 +118,26 @@ add_module(struct list *list, struct symtab *symtab)
 	}
 	ARRAY_SORT(list->entries, by_address);
 	add_code(list, m);
+	/* The C library's _init has a section of its own, before .text. */
+	for (size_t i = list->entries.n; i-- > 0;)
+		if (list->entries.at[i].name.n > 0 &&
+		    !str_eq(list->entries.at[i].name, STR("_init")))
+			m->text = list->entries.at[i].addr;
+}
+
+/* Some of nm's options make a list that reads well and means something else. */
+static void
+check_form(struct in *in, const struct list *list)
+{
+	if (!list->thumb && !list->odd_size && list->odd >= 4 &&
+	    5 * list->odd >= 4 * list->functions)
+		in_note(in,
+		    "most addresses are odd, and there is no $t: if this is Thumb code, each "
+		    "function's first instruction is misnamed, so give the ELF file or use the "
+		    "target's own nm");
+	if (!list->lettered && list->unround && list->functions >= 8)
+		in_note(in,
+		    "no address has a letter in it: they are read as hex, so nm -t d will not do");
 }
 
 int
@@ -135,6 +161,7 @@ nm_load(struct in *in, struct symtab *symtab)
 		    "blanks between), a pickle from profile.py or a DS-5 listing");
 	else
 		add_module(&list, symtab);
+	check_form(in, &list);
 	mem_free(list.entries.at);
 	arena_free(&list.names);
 	return in_result(in);

@@ -206,8 +206,9 @@ add_functions(struct symtab *symtab, const struct map *modules, const struct ite
 		if (m == NULL || !number_in(place->value, "start", &entry.addr) ||
 		    (entry.addr == 0 && end == 0))
 			continue;
-		/* profile.py's ends can be wild: sym cuts them to the module, or finds one. */
-		entry.size = end > entry.addr ? end - entry.addr : 0;
+		/* profile.py's ends can be wild. sym cuts them to the module, and the nearest start
+		 * wins. */
+		entry.size = (end > entry.addr ? end : UINT64_MAX) - entry.addr;
 		sym_add(symtab, *m, entry);
 	}
 }

@@ -188,8 +188,8 @@ peek_entry(struct in *in, struct renode_head *head, struct str *entry)
 		return in_result(in);
 	if (entry->n < size)
 		return in_fail(in,
-		    "the dump is cut %zu bytes into an entry, as when Renode is killed; -l accepts "
-		    "that",
+		    "the dump is cut %zu bytes into an entry, as when Renode is killed (-l makes "
+		    "this a warning)",
 		    entry->n);
 	entry->n = size;
 	return 1;

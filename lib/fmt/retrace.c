@@ -11,7 +11,8 @@ struct trace {
 	struct in *in;
 	const struct sink *sink;
 	struct ev e;
-	enum isa given, state;
+	enum isa given;
+	struct isa_mix mix;
 
 	/* Of a binary trace. */
 	unsigned version;
@@ -32,6 +33,18 @@ put_instruction(struct trace *t, uint64_t addr, enum flow flow)
 	t->e.time++;
 }
 
+static void
+put_gap(struct trace *t)
+{
+	struct ev e = ev_new(t->sink, EV_MARK, t->e.unit);
+
+	e.time = t->e.time;
+	e.module = STR("trace");
+	e.name = STR("gap");
+	ev_write(t->sink->out, &e);
+	in_warn(t->in, "instructions are lost, as Renode could not disassemble one");
+}
+
 /* `isa` is what the file says, if anything. */
 static enum flow
 opcode_flow(struct trace *t, enum isa isa, uint64_t addr, uint32_t opcode, size_t size)
@@ -39,7 +52,7 @@ opcode_flow(struct trace *t, enum isa isa, uint64_t addr, uint32_t opcode, size_
 	if (isa != ISA_NONE)
 		return isa_flow(isa, opcode, size);
 	if (t->given == ISA_ARM)
-		return isa_mixedflow(&t->state, addr, opcode, size);
+		return isa_mixedflow(&t->mix, addr, opcode, size);
 	if (t->given == ISA_NONE && t->e.time == 0)
 		in_note(t->in,
 		    "opcodes but no known instruction set, so no flow: name it with -A " ISA_NAMES);
@@ -77,7 +90,8 @@ end_record(struct trace *t, const char *what)
 {
 	if (t->cut)
 		return in_fail(t->in,
-		    "the trace is cut in %s, as when Renode is killed; -l accepts that", what);
+		    "the trace is cut in %s, as when Renode is killed (-l makes this a warning)",
+		    what);
 	in_skip(t->in, t->at);
 	t->at = 0;
 	return 0;
@@ -191,6 +205,19 @@ read_instruction(struct trace *t, enum isa isa)
 	return 0;
 }
 
+/*
+ * Renode gives up on a block at an instruction that it cannot decode, having
+ * written the full count. The next block's head then reads as an empty opcode.
+ */
+static bool
+is_block_short(struct trace *t)
+{
+	struct str next = t->blocks ? in_peek(t->in, 9) : STR("");
+
+	return next.n >= 9 && next.p[t->pc_size] == 0 && (unsigned char)next.p[0] < 8 &&
+	    word_le64(next.p + 1) - 1 < 0xffff;
+}
+
 static void
 read_binary(struct trace *t)
 {
@@ -202,9 +229,11 @@ read_binary(struct trace *t)
 
 		if (end_record(t, "the head of a block") < 0)
 			return;
-		for (; left > 0; left--)
+		for (; left > 0 && !is_block_short(t); left--)
 			if (read_instruction(t, isa) < 0)
 				return;
+		if (left > 0)
+			put_gap(t);
 	}
 }
 
@@ -244,6 +273,17 @@ is_opcode_mode(struct str text)
 	return lines >= 8 && steps < lines / 4;
 }
 
+/* Renode pads the disassembly with spaces, and adds [symbol]. */
+static struct str
+without_symbol(struct str text)
+{
+	struct str after = text = str_trim(text);
+
+	if (str_seek(&after, "  ["))
+		text.n -= after.n + strlen("  [");
+	return text;
+}
+
 static int
 text_instruction(struct trace *t, struct str line)
 {
@@ -262,21 +302,9 @@ text_instruction(struct trace *t, struct str line)
 	    !num_parsepaddedhex((struct str){opcode.p, MIN(opcode.n, 16)}, 0x20, &bits))
 		return in_fail(t->in, "'%.*s' is not an opcode", QUOTE(opcode));
 	put_instruction(t, addr,
-	    listed && rest.n > 0 ? disas_flow(rest) :
+	    listed && rest.n > 0 ? disas_flow(without_symbol(rest)) :
 				   opcode_flow(t, ISA_NONE, addr, (uint32_t)bits, opcode.n / 2));
 	return 0;
-}
-
-static void
-put_gap(struct trace *t)
-{
-	struct ev e = ev_new(t->sink, EV_MARK, t->e.unit);
-
-	e.time = t->e.time;
-	e.module = STR("trace");
-	e.name = STR("gap");
-	ev_write(t->sink->out, &e);
-	in_warn(t->in, "instructions are lost, as Renode could not disassemble one");
 }
 
 static void
@@ -309,8 +337,7 @@ retrace_decode(struct in *in, const struct sink *sink, const void *options)
 	struct trace t = {.in = in,
 	    .sink = sink,
 	    .e = ev_new(sink, EV_SAMPLE, STR("insns")),
-	    .given = ((const struct retrace_options *)options)->isa,
-	    .state = ISA_ARM};
+	    .given = ((const struct retrace_options *)options)->isa};
 	struct str head = in_peek(in, 1);
 
 	t.e.value = t.e.self = 1;

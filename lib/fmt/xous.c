@@ -183,8 +183,8 @@ sum_up(const struct log *log)
 		    log->wraps);
 	if (log->records > 0 && log->starts == 0 && !log->options->custom)
 		in_note(log->in,
-		    "no START in this log; if its codes have a layout of their own, give it with "
-		    "-x, as in -x stop=24");
+		    "no START in this log; if its codes have a layout of their own, give it to "
+		    "xousdec with -x, as in -x stop=24");
 }
 
 int
