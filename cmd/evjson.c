@@ -1,4 +1,6 @@
 /* evjson: export events as Chrome trace-event JSON. */
+#include <stdio.h>
+
 #include "files.h"
 #include "lanes.h"
 #include "map.h"
@@ -74,10 +76,14 @@ put_duration(struct lane_span span)
 	double first = (double)span.first / 1000, last = (double)span.last / 1000;
 	double difference = last - first, plain = (double)(span.last - span.first) / 1000;
 
+	char text[48];
+
 	if (difference == plain || span.last >> 50 != 0 || !str_eq(buf_str(&timebase), STR("ns")))
 		put_time(STR(",\"dur\":"), span.last - span.first);
 	else
-		out_printf(&cli_out, ",\"dur\":%.17g", difference);
+		out_str(&cli_out,
+		    (struct str){
+			text, (size_t)snprintf(text, sizeof text, ",\"dur\":%.17g", difference)});
 }
 
 static void

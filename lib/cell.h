@@ -28,22 +28,6 @@ bool cell_isword(struct str word);
 
 bool cell_attr(struct str attrs, struct str key, struct str *value);
 
-/* A quick test before cell_attr, for padded attrs: false only if they lack that byte. */
-static inline bool
-cell_mayhave(struct str attrs, char c)
-{
-	uint64_t found = 0;
-
-	for (size_t i = 0; i < attrs.n; i += 8) {
-		uint64_t w = word_le64(attrs.p + i) ^ EVERY_BYTE((unsigned char)c);
-
-		if (attrs.n - i < 8)
-			w |= ~UINT64_C(0) << 8 * (attrs.n - i);
-		found |= (w - EVERY_BYTE(1)) & ~w;
-	}
-	return (found & EVERY_BYTE(0x80)) != 0;
-}
-
 /* Starts a pair in `attrs`, which is empty or holds pairs. The value comes next. */
 static inline void
 cell_addkey(struct buf *attrs, struct str key)

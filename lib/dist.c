@@ -49,11 +49,24 @@ rebuild(struct dist *d, uint32_t size, bool rounded)
 {
 	struct dist old = *d;
 
-	*d = (struct dist){mem_zeroed(size, sizeof *d->bins), 0, size, rounded, false};
+	d->bins = mem_zeroed(size, sizeof *d->bins);
+	d->used = 0;
+	d->size = size;
+	d->rounded = rounded;
 	for (uint32_t i = 0; i < old.size; i++)
 		if (old.bins[i].count != 0)
 			count(d, old.bins[i].value, old.bins[i].count);
 	mem_free(old.bins);
+}
+
+static INLINE void
+add(struct dist *d, uint64_t value, uint64_t times)
+{
+	if (4 * d->used >= 3 * d->size)
+		rebuild(d, MAX(2 * d->size, 4), d->rounded);
+	count(d, value, times);
+	if (d->used > DIST_EXACT)
+		rebuild(d, d->size, true);
 }
 
 void
@@ -62,15 +75,8 @@ dist_drain(struct dist_queue *q)
 	for (size_t i = 0; i < q->n; i++)
 		if (q->at[i].dist->size > 0)
 			PREFETCH(&q->at[i].dist->bins[home(q->at[i].dist, q->at[i].value)]);
-	for (size_t i = 0; i < q->n; i++) {
-		struct dist *d = q->at[i].dist;
-
-		if (4 * d->used >= 3 * d->size)
-			rebuild(d, MAX(2 * d->size, 4), d->rounded);
-		count(d, q->at[i].value, 1);
-		if (d->used > DIST_EXACT)
-			rebuild(d, d->size, true);
-	}
+	for (size_t i = 0; i < q->n; i++)
+		add(q->at[i].dist, q->at[i].value, q->at[i].times);
 	q->n = 0;
 }
 
@@ -107,8 +113,10 @@ dist_rank(struct dist *d, uint64_t rank)
 {
 	uint32_t i = 0;
 
-	if (!d->sorted)
+	if (!d->sorted) {
+		add(d, d->latest, d->repeats);
 		sort_bins(d);
+	}
 	for (; i + 1 < d->used && rank > d->bins[i].count; i++)
 		rank -= d->bins[i].count;
 	return d->bins[i].value;

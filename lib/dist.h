@@ -15,6 +15,7 @@ struct dist {
 	struct dist_bin *bins; /* a hash table until it is sorted */
 	uint32_t used, size;
 	bool rounded, sorted;
+	uint64_t latest, repeats; /* a run of equal values that is not yet in the bins */
 };
 
 /* Values on their way to their dists. Counting many at once overlaps their waits for memory. */
@@ -22,7 +23,7 @@ struct dist_queue {
 	size_t n;
 	struct {
 		struct dist *dist;
-		uint64_t value;
+		uint64_t value, times;
 	} at[32];
 };
 
@@ -31,10 +32,16 @@ void dist_drain(struct dist_queue *q);
 static inline void
 dist_add(struct dist_queue *q, struct dist *d, uint64_t value)
 {
-	q->at[q->n].dist = d;
-	q->at[q->n].value = value;
-	if (++q->n == COUNT(q->at))
-		dist_drain(q);
+	if (value != d->latest && d->repeats > 0) {
+		q->at[q->n].dist = d;
+		q->at[q->n].value = d->latest;
+		q->at[q->n].times = d->repeats;
+		d->repeats = 0;
+		if (++q->n == COUNT(q->at))
+			dist_drain(q);
+	}
+	d->latest = value;
+	d->repeats++;
 }
 
 /* The value of that rank, from 1 to the number added. Nothing may be added afterwards. */

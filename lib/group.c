@@ -80,7 +80,8 @@ groups_add(struct groups *g, struct in *in, struct key *key, const struct ev *e)
 	struct group *group;
 	uint64_t recur = 0;
 
-	if ((g->wants_recur && cell_mayhave(e->attrs, 'u') && recur_of(in, e, &recur) < 0) ||
+	if ((g->wants_recur && e->attrs.n > 6 && str_has(e->attrs, 'u') &&
+		recur_of(in, e, &recur) < 0) ||
 	    (group = key_record(key, &g->map, in, e)) == NULL)
 		return NULL;
 	if (group->value + e->value < e->value || group->self + e->self < e->self ||

@@ -63,16 +63,22 @@ num_parsefixed(struct str s, unsigned places, uint64_t *value)
 	return true;
 }
 
-/* The eight decimal digits of v, one a byte, the first in the lowest. */
+/* Every four digits, from 0000 to 9999. */
+#define ONES(s) s "0", s "1", s "2", s "3", s "4", s "5", s "6", s "7", s "8", s "9"
+#define TENS(s) \
+	ONES(s "0"), ONES(s "1"), ONES(s "2"), ONES(s "3"), ONES(s "4"), ONES(s "5"), ONES(s "6"), \
+	    ONES(s "7"), ONES(s "8"), ONES(s "9")
+#define HUNDREDS(s) \
+	TENS(s "0"), TENS(s "1"), TENS(s "2"), TENS(s "3"), TENS(s "4"), TENS(s "5"), TENS(s "6"), \
+	    TENS(s "7"), TENS(s "8"), TENS(s "9")
+static const char fours[10000][5] = {HUNDREDS("0"), HUNDREDS("1"), HUNDREDS("2"), HUNDREDS("3"),
+    HUNDREDS("4"), HUNDREDS("5"), HUNDREDS("6"), HUNDREDS("7"), HUNDREDS("8"), HUNDREDS("9")};
+
+/* The eight decimal digits of v, the first in the lowest byte. */
 static INLINE uint64_t
 eight_digits(uint32_t v)
 {
-	uint64_t fours = v / 10000 | (uint64_t)(v % 10000) << 32;
-	uint64_t high = (fours * 10486) >> 20 & UINT64_C(0x0000007f0000007f);
-	uint64_t twos = high | (fours - high * 100) << 16;
-	uint64_t tens = (twos * 103) >> 10 & UINT64_C(0x000f000f000f000f);
-
-	return tens | (twos - tens * 10) << 8;
+	return word_le32(fours[v / 10000]) | (uint64_t)word_le32(fours[v % 10000]) << 32;
 }
 
 /* Writes the characters in `text`, less those whose `digits` are leading zeros. */
@@ -94,7 +100,7 @@ put_short(char *to, uint32_t value)
 	    1U + (value >= 10) + (value >= 100) + (value >= 1000) :
 	    5U + (value >= 100000) + (value >= 1000000) + (value >= 10000000);
 
-	word_put(to, (eight_digits(value) + EVERY_BYTE('0')) >> (64 - 8 * n));
+	word_put(to, eight_digits(value) >> (64 - 8 * n));
 	return to + n;
 }
 
@@ -103,21 +109,16 @@ num_putlong(char *to, uint64_t value)
 {
 	const uint64_t e8 = 100000000;
 
-	if (value < 100) {
-		to[0] = (char)('0' + (uint32_t)value / 10);
-		to[1] = (char)('0' + (uint32_t)value % 10);
-		return to + 2;
-	}
 	if (value < e8)
 		return put_short(to, (uint32_t)value);
 	if (value >= e8 * e8) {
 		to = put_short(to, (uint32_t)(value / (e8 * e8)));
-		word_put(to, eight_digits((uint32_t)(value / e8 % e8)) + EVERY_BYTE('0'));
+		word_put(to, eight_digits((uint32_t)(value / e8 % e8)));
 		to += 8;
 	} else {
 		to = put_short(to, (uint32_t)(value / e8));
 	}
-	word_put(to, eight_digits((uint32_t)(value % e8)) + EVERY_BYTE('0'));
+	word_put(to, eight_digits((uint32_t)(value % e8)));
 	return to + 8;
 }
 

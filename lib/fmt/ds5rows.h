@@ -57,9 +57,11 @@ int ds5rows_grouped(struct ds5_rows *rows, struct str text, uint64_t *cycles);
 static inline int
 ds5rows_cycles(struct ds5_rows *rows, struct str text, uint64_t *cycles)
 {
-	*cycles = 0;
-	return text.n == 0 || num_parsepadded(text, cycles) ? 0 :
-							      ds5rows_grouped(rows, text, cycles);
+	*cycles = text.n == 1 ? (uint64_t)(text.p[0] - '0') : 0;
+	return text.n == 0 || (text.n == 1 && is_digit(text.p[0])) ||
+		num_parsepadded(text, cycles) ?
+	    0 :
+	    ds5rows_grouped(rows, text, cycles);
 }
 
 static inline bool

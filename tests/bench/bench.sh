@@ -64,11 +64,11 @@ alike() {
 	{ [ -s one ] && cmp -s one other; } || { echo "bench: the answers differ: $1" >&2 && exit 1; }
 }
 
-# grows LABEL SMALL LARGE
+# grows LABEL SMALL LARGE [ROWS]. The small one runs ten times, so that noise hits both alike.
 grows() {
-	best "$3" "$2"
+	best "$3" "for _ in 1 2 3 4 5 6 7 8 9 10; do $2 || exit; done"
 	awk -v label="$1" -v rows="${4:-0}" '{
-		printf "%-52s %6s %6.1f %7.1f %7.1f\n", label, (rows ? sprintf("%.1f", rows / $1 / 1e6) : "-"), $1 / $3, $4 / 1024, $2 / 1024
+		printf "%-52s %6s %6.1f %7.1f %7.1f\n", label, (rows ? sprintf("%.1f", rows / $1 / 1e6) : "-"), 10 * $1 / $3, $4 / 1024, $2 / 1024
 	}' best
 }
 
@@ -107,6 +107,8 @@ if found "$originals/profile.py" "$python2"; then
 		profile.py "$python2 '$originals/profile.py' -t ds5.small -s pickle" "$tenth" 40
 	alike 'awk "/\// { print \$1, \$3 }" theirs.out' \
 		'ds5dec ds5.small | symjoin pickle | aggr | topn 20 | awk "NR > 1 { print \$1 \"/\" \$2, \$6 }"'
+	race '  its bytes alone: cat | cat | cat' 'cat ds5.large | cat | cat >/dev/null' \
+		profile.py "$python2 '$originals/profile.py' -t ds5.small -s pickle" "$tenth" -
 fi
 if found "$originals/metrics_parser.py" python3; then
 	race 'renodedec | aggr | topn 20' 'renodedec renode.large | aggr | topn 20' metrics_parser.py 'python3 -c "
@@ -118,28 +120,27 @@ print(len(lists[1]) + len(lists[2]), len(lists[3]), len(lists[0]), sep=chr(10))"
 fi
 
 sums='aggr -c count,total,min,max'
-# summed PEER COMMAND TARGET
+# summed PEER COMMAND TARGET [small]
 summed() {
-	race "$sums" "$sums spans.large" "$1" "$2" "$rows" "$3"
-	alike 'sed 1d ours.out | cut -f 1,2,4- | sort' 'tr , "\t" <theirs.out | sort'
+	race "$sums" "$sums spans.large" "$1" "$2" "$([ $# = 4 ] && echo "$tenth" || echo "$rows")" "$3"
+	alike "$sums spans.${4:-large}"' | sed 1d | cut -f 1,2,4- | sort' 'tr , "\t" <theirs.out | sort'
 }
 ! found duckdb || summed DuckDB "duckdb -csv -noheader -c \"select column09, column10, count(*), sum(column02), min(column02),
 	max(column02) from read_csv('spans.large', delim='\t', header=false, quote='') group by all\"" 2
 ! found tsv-summarize || summed tsv-summarize 'tsv-summarize -g 10,11 --count --sum 3 --min 3 --max 3 spans.large' 5
-! found mlr || summed Miller 'mlr --tsv -N stats1 -a count,sum,min,max -f 3 -g 10,11 spans.large' -
+! found mlr || summed Miller 'mlr --tsv -N stats1 -a count,sum,min,max -f 3 -g 10,11 spans.small' - small
 summed awk "awk -F '\t' '{ k = \$10 FS \$11; v = \$3 + 0; if (!n[k]++ || v < lo[k]) lo[k] = v; if (v > hi[k]) hi[k] = v; sum[k] += v }
-	END { for (k in n) printf \"%s,%d,%.0f,%d,%d\n\", k, n[k], sum[k], lo[k], hi[k] }' spans.large" -
-cp ours.out sums
+	END { for (k in n) printf \"%s,%d,%.0f,%d,%d\n\", k, n[k], sum[k], lo[k], hi[k] }' spans.small" - small
 race 'topn 20' 'topn 20 spans.large' 'sort | head -20' 'sort -k3,3nr spans.large | head -20' "$rows" 10
 alike 'cut -f 3 ours.out' 'cut -f 3 theirs.out'
 race "cat | $sums" "cat spans.large | $sums" 'cat | cat' 'cat spans.large | cat >/dev/null' "$rows" 0.4
-alike 'cat ours.out' 'cat sums'
+alike 'cat ours.out' "$sums spans.large"
 
 printf '\n%-52s %6s %6s %7s %7s\n' 'at ten times the rows' Mrow/s time 'MB was' 'MB is'
 sized 'xousdec | spanpair | topn 20' 'xousdec xous.SIZE | spanpair | topn 20'
 sized 'ds5dec | symjoin | aggr | topn 20' 'ds5dec ds5.SIZE | symjoin pickle | aggr | topn 20'
 sized 'renodedec | aggr | topn 20' 'renodedec renode.SIZE | aggr | topn 20'
-sized 'retracedec | symjoin | pccalls | spanpair | aggr' 'retracedec trace.SIZE | symjoin nm | pccalls | spanpair | aggr'
+sized 'retracedec | symjoin | pccalls | spanpair | aggr' 'retracedec trace.SIZE | symjoin nm | pccalls | spanpair | aggr -c count,total,self'
 for program in "$sums" aggr 'topn 20' spanplot rateplot flameplot evjson; do
 	sized "$program" "$program spans.SIZE >/dev/null"
 done
