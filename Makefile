@@ -32,7 +32,7 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
 # Rewritten only when it differs, so that another CC or CFLAGS rebuilds everything.
-$(BUILD)/flags: export FLAGS = $(COMPILE) $(LDFLAGS)
+$(BUILD)/flags: export FLAGS = $(COMPILE) $(LDFLAGS) $(BUILD)
 $(BUILD)/flags: always
 	@mkdir -p $(@D)
 	@printf '%s\n' "$$FLAGS" | cmp -s - $@ || printf '%s\n' "$$FLAGS" >$@

@@ -27,7 +27,7 @@ split_line(struct split *s, struct str line, int sep)
 	if (str_has(line, '"'))
 		memset(buf_room(&s->unquoted, line.n + SCAN_PAD), 0, line.n + SCAN_PAD);
 	for (bool more = true; more;) {
-		struct str cell, rest;
+		struct str cell = STR(""), rest;
 		size_t before;
 		bool quoted;
 

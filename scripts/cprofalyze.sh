@@ -65,8 +65,8 @@ END {
 	for (process in count)
 		printf "%s\t0\t\t0\t0\t%d\n", head(process), count[process]
 	for (i = 1; i <= n; i++)
-		printf "%s\t1\t%s\t%.0f\t%d\t%.0f\t%.2f\t%s\n", head(owner[i]), order == "a" ? tolower(paths[i]) : "",
-		    order == "c" ? calls[i] : order == "t" ? cycles[i] : 0, order ~ /[ct]/ ? -i : i, calls[i], ms[i], paths[i]
+		printf "%s\t1\t%s\t%.0f\t%d\t%.0f\t%.2f\t%s\n", head(owner[i]), (order == "a" ? tolower(paths[i]) : ""),
+		    (order == "c" ? calls[i] : order == "t" ? cycles[i] : 0), (order ~ /[ct]/ ? -i : i), calls[i], ms[i], paths[i]
 }'
 
 # shellcheck disable=SC2016
@@ -82,7 +82,7 @@ function shortened(path,    n, i, names, text) {
 	for (i = 1; i <= n && i <= nbefore && names[i] "" == before[i] ""; i++)
 		text = text " ---"
 	for (; i <= n; i++)
-		text = text (i > 1 ? " " : "") names[i]
+		text = (i > 1 ? text " " : "") names[i]
 	nbefore = split(path, before, " ")
 	return text
 }
@@ -94,7 +94,7 @@ $3 == 0 {
 	nbefore = shown = 0
 }
 $3 == 1 && (!most || shown++ < most) {
-	printf "%10s  %12s  %s\n", $7, $8, full || order ~ /[ct]/ ? $9 : shortened($9)
+	printf "%10s  %12s  %s\n", $7, $8, (full || order ~ /[ct]/ ? $9 : shortened($9))
 }
 END { if (NR) print "" }'
 
@@ -116,7 +116,7 @@ for file; do
 		Rows are $sorted, at $mhz MHz. Each has its function's own calls and time: waiting is
 		counted, callees are not, and a call that has not returned has no time yet.
 	END
-	sorted='' base=$(printf '%s' "${file##*/}" | tr '\000-\037\177' '[?*]')
+	sorted='' base=$(printf '%s' "${file##*/}" | tr -d '\001-\037\177')
 	export base
 	stage awk -F '\t' -v order="$order" -v totals="$totals" -v full="$full" -v most="$most" "$layout" "$work/rows"
 done

@@ -191,7 +191,7 @@ prepare() {
 	for p in $decoders aggr; do
 		fails "$p $'a\\033[2Jb'" 'a\x1b[2Jb'
 	done
-	fails "edk2syms $'a\\033[2Jb'" 'a?[2Jb'
+	fails "edk2syms $'a\\033[2Jb'" 'a[2Jb'
 }
 
 @test "a decoder shows progress on a terminal once a file takes a second" {

@@ -45,7 +45,7 @@ reads_large_file() {
 }
 
 for platform; do
-	build=$PWD/build/$platform files=''
+	build=$PWD/build/on/$platform files=''
 	case $platform in
 	sanitized) build CC=clang CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' ;;
 	clang) build CC=clang CPPFLAGS=-DPORTABLE ;;

@@ -3,7 +3,7 @@ load helpers
 
 # totals FILE NAME=TOTAL ..., and means FILE NAME=MEAN,SD,RUNS ...
 totals() { tsv 'name unit total' "${@:2}" | sed "2,\$s/=/$(tsv ' ns ')/" >"$1"; }
-means() { tsv 'name unit measure mean sd runs' "${@:2}" | sed "s/=/ ns total /" | tr ' ,' '[\t*]' >"$1"; }
+means() { tsv 'name unit measure mean sd runs' "${@:2}" | sed "s/=/ ns total /" | tr , ' ' | tr ' ' '\t' >"$1"; }
 
 @test "each verdict, worst first" {
 	totals old a=100 b=100 c=100 d=100 gone=5 zero=0

@@ -16,7 +16,7 @@ BEGIN {
 		x = chance()
 		if (x < 0.04) {
 			cpu = slices++ % 2
-			printf "1:0 %d:%d 8:%.0f\n", layout == "C" ? 4 : 1, cpu, count[cpu] += pick(10000)
+			printf "1:0 %d:%d 8:%.0f\n", (layout == "C" ? 4 : 1), cpu, (count[cpu] += pick(10000))
 		} else if (x < 0.9)
 			print "1:1 1:" (2 + (x > 0.55))
 		else if (x < 0.99)
