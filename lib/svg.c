@@ -41,7 +41,7 @@ svg_textwidth(struct str text)
 	return CHAR_WIDTH * (double)text_width(text);
 }
 
-/* Paths and qualified names differ at their ends, so more of the end is kept. */
+/* Paths and qualified names differ at their ends, so more of the end is kept, or only that. */
 void
 svg_fit(struct buf *to, struct str text, double width)
 {
@@ -51,8 +51,8 @@ svg_fit(struct buf *to, struct str text, double width)
 	if (text_width(text) <= room && text.n <= 8 * room) {
 		buf_add(to, text);
 	} else if (room >= 7) {
-		struct str head = text_head(text, room / 3),
-			   tail = text_tail(text, room - room / 3 - 1);
+		size_t front = room < 24 && str_has(text, '/') ? 0 : room / 3;
+		struct str head = text_head(text, front), tail = text_tail(text, room - front - 1);
 
 		buf_add(to, head.n <= 8 * room ? head : STR(""));
 		buf_add(to, ELLIPSIS);

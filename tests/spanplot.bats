@@ -24,6 +24,13 @@ load plots
 	[ "$(wc -l <out)" -eq 2 ]
 }
 
+@test "in a narrow bar, a path keeps its end, and another name both ends" {
+	{ span 0 100 services/storage/src/backend/flash.rs && span 900 100 storage_backend_flash_write_page; } >in
+	exits 0 'spanplot in >svg'
+	grep -q '>…[a-z/]*/flash\.rs</text>' svg
+	grep -q '>stor[a-z]*…[a-z_]*_page</text>' svg
+}
+
 @test "-W draws only its window" {
 	{ span 0 1000 early && span 2000000 1000 late; } >in
 	gives 'spanplot -W 1ms: in >svg && tips svg' 'late: 1.000 µs at 2.000000 ms'
