@@ -4,7 +4,7 @@
 set -eu
 tests=$(cd "$(dirname "$0")" && pwd)
 own=$(dirname "$(command -v xousdec)")/bats
-PATH=$PATH:$own/usr/bin:$own/node_modules/.bin
+PATH=$PATH:$own/usr/bin:$own/node_modules/bats/bin
 
 from_debian() {
 	command -v apt-get && { apt-get download bats || { apt-get update && apt-get download bats; }; } &&
