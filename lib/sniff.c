@@ -2,12 +2,6 @@
 #include "num.h"
 
 static bool
-begins(struct str head, struct str magic)
-{
-	return head.n >= magic.n && memcmp(head.p, magic.p, magic.n) == 0;
-}
-
-static bool
 holds(struct str line, const char *needle)
 {
 	return str_seek(&line, needle);
@@ -31,7 +25,7 @@ static bool
 is_utf16(struct str head)
 {
 	size_t zeros[2] = {0, 0};
-	bool marked = begins(head, STR("\xff\xfe")) || begins(head, STR("\xfe\xff"));
+	bool marked = str_begins(head, STR("\xff\xfe")) || str_begins(head, STR("\xfe\xff"));
 
 	for (size_t i = marked ? 2 : 0; i < head.n; i++)
 		zeros[i % 2] += head.p[i] == '\0';
@@ -110,7 +104,7 @@ sniff_line(struct str line)
 	struct str rest = line, first = str_word(&rest), second = str_word(&rest), digits = first;
 	uint64_t number;
 
-	if (is_event(line, '\t') || begins(line, STR("#error\t")))
+	if (is_event(line, '\t') || str_begins(line, STR("#error\t")))
 		return SNIFF_EVENTS;
 	if (str_has(line, '\t') && has_cell(line, '\t', "unit"))
 		return SNIFF_TABLE;
@@ -141,22 +135,22 @@ sniff_magic(struct str head)
 {
 	if (head.n == 0)
 		return SNIFF_EMPTY;
-	if (begins(head, STR("\x1f\x8b\x08")))
+	if (str_begins(head, STR("\x1f\x8b\x08")))
 		return SNIFF_GZIP;
-	if (begins(head, STR("PK\3\4")) ||
-	    begins(head,
+	if (str_begins(head, STR("PK\3\4")) ||
+	    str_begins(head,
 		STR("\xfd"
 		    "7zXZ")) ||
-	    begins(head, STR("\x28\xb5\x2f\xfd")) ||
-	    (begins(head, STR("BZh")) && holds(head, "1AY&SY")))
+	    str_begins(head, STR("\x28\xb5\x2f\xfd")) ||
+	    (str_begins(head, STR("BZh")) && holds(head, "1AY&SY")))
 		return SNIFF_PACKED;
-	if (begins(head, STR("\177ELF")))
+	if (str_begins(head, STR("\177ELF")))
 		return SNIFF_ELF;
-	if (begins(head, STR("ReTrace")))
+	if (str_begins(head, STR("ReTrace")))
 		return SNIFF_RETRACE;
-	if (begins(head, STR("call\n")))
+	if (str_begins(head, STR("call\n")))
 		return SNIFF_CPROF;
-	if (begins(head, STR("stat\n")))
+	if (str_begins(head, STR("stat\n")))
 		return SNIFF_SPROF;
 	if (is_utf16(head))
 		return SNIFF_UTF16;
@@ -187,7 +181,7 @@ sniff(struct str head)
 					       SNIFF_BINARY;
 		if (line.n > 0 && line.p[line.n - 1] == '\r')
 			line.n--;
-		if (begins(line, STR("((d")) || begins(line, STR("(dp")))
+		if (str_begins(line, STR("((d")) || str_begins(line, STR("(dp")))
 			return SNIFF_PICKLE;
 		if ((kind = sniff_line(line)) != SNIFF_TEXT)
 			return kind;

@@ -135,6 +135,13 @@ is_control(int c)
 	return (unsigned char)c < 0x20 || c == 0x7f;
 }
 
+/* Byte for byte, as for a file's magic. */
+static inline bool
+str_begins(struct str s, struct str prefix)
+{
+	return s.n >= prefix.n && memcmp(s.p, prefix.p, prefix.n) == 0;
+}
+
 /* This and str_is ignore ASCII letter case. */
 static inline bool
 str_skip(struct str *s, const char *prefix)

@@ -197,3 +197,8 @@ flows() {
 	printf '%s\n' '0x1000: 0xFA000002' '0x1010: 0x4770' '0x1004: 0xEAFFFFFD' >in
 	gives 'retracedec -A arm in | cut -f 13' flow=call flow=ret flow=jump
 }
+
+@test "a title that spells the binary magic in another case is only a title" {
+	printf 'Retrace of the boot\n0x130\n0x132\n' >in
+	gives 'retracedec in | cut -f 7' 0x130 0x132
+}

@@ -15,8 +15,7 @@ retrace_decode(struct in *in, const struct sink *sink, const void *options)
 	t.e.has_addr = true;
 	if (head.n > 0 && head.p[0] == RETRACE_MAGIC[0])
 		head = in_peek(in, strlen(RETRACE_MAGIC));
-	if (head.n >= strlen(RETRACE_MAGIC) &&
-	    memcmp(head.p, RETRACE_MAGIC, strlen(RETRACE_MAGIC)) == 0)
+	if (str_begins(head, STR(RETRACE_MAGIC)))
 		retracebin_read(&t);
 	else
 		retracetext_read(&t);

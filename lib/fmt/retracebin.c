@@ -117,8 +117,8 @@ skip_extras(struct trace *t)
 			take(t, n == 2 ? 17 : 33);
 		} else if (type == 4) {
 			take_byte(t);
-			for (n = 2 * take_byte(t); n > 0;
-			     n--) /* a name and a value for each register */
+			/* A name and a value for each register. */
+			for (n = 2 * take_byte(t); n > 0; n--)
 				take(t, take_byte(t));
 		} else {
 			return in_fail(t->in,
