@@ -12,11 +12,11 @@ REQUIRED = -std=c11 -D_POSIX_C_SOURCE=200809L -D_FILE_OFFSET_BITS=64 -Ilib
 COMPILE = $(CC) $(REQUIRED) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(LIBRARY) $(LDLIBS) -lm
 
-VERSION := $(shell sed -n 's/^.define VERSION "\(.*\)"/\1/p' lib/args.c)
-LIB_SOURCES = $(wildcard lib/*.c lib/fmt/*.c)
+VERSION := $(shell sed -n 's/^.define VERSION "\(.*\)"/\1/p' lib/cli/args.c)
+LIB_SOURCES = $(wildcard lib/*/*.c lib/*/*/*.c)
 SOURCES = $(LIB_SOURCES) $(wildcard cmd/*.c tests/tools/*.c tests/fuzz/*.c)
-HEADERS = $(wildcard lib/*.h lib/fmt/*.h tests/*/*.h)
-SHELL_SOURCES = $(wildcard .ci/run scripts/*.sh tests/*.bash tests/*.bats tests/*/*.bats tests/*.sh tests/*/*.sh) tests/gen/gen
+HEADERS = $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h)
+SHELL_SOURCES = $(wildcard .ci/run scripts/*.sh tests/*/*.bash tests/*.bats tests/*/*.bats tests/*.sh tests/*/*.sh) tests/gen/gen
 PAGES = $(wildcard man/*.[157])
 LIBRARY = $(BUILD)/libprofpipe.a
 COMMANDS = $(PROGRAMS) $(SCRIPTS)

@@ -1,6 +1,6 @@
 /* cprofdec: decode MINIX call profiles. */
-#include "files.h"
-#include "fmt/cprof.h"
+#include "cli/inputs.h"
+#include "decode/cprof.h"
 
 static const struct program program = {"cprofdec", "ilm:o:", "[-il] [-m mhz] [-o style] [file ...]",
     "Decode MINIX call profiles to events, a sample for each call path.\n\n"

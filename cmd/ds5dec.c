@@ -1,6 +1,6 @@
 /* ds5dec: decode Arm DS-5 trace reports. */
-#include "files.h"
-#include "fmt/ds5.h"
+#include "cli/inputs.h"
+#include "decode/ds5/ds5.h"
 
 static const struct program program = {"ds5dec",
     "A:c:lm:", "[-l] [-A isa] [-c columns] [-m mhz] [file ...]",

@@ -1,10 +1,10 @@
 /* evjson: export events as Chrome trace-event JSON. */
 #include <stdio.h>
 
-#include "files.h"
-#include "lanes.h"
-#include "map.h"
-#include "text.h"
+#include "cli/inputs.h"
+#include "span/lanes.h"
+#include "base/map.h"
+#include "event/display.h"
 
 static const struct program program = {"evjson", "", "[file ...]",
     "Write events as Chrome trace-event JSON, for Perfetto and speedscope.\n\n"

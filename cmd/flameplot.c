@@ -1,6 +1,6 @@
 /* flameplot: draw self by stack. */
-#include "files.h"
-#include "flame.h"
+#include "cli/inputs.h"
+#include "plot/flame.h"
 
 static const struct program program = {"flameplot", "Fk:T:", "[-F] [-k keys] [-T title] [file ...]",
     "Draw a flame graph of self by stack, as SVG.\n\n"

@@ -1,7 +1,7 @@
 /* rateplot: draw value over time. */
-#include "files.h"
-#include "group.h"
-#include "panel.h"
+#include "cli/inputs.h"
+#include "stats/groups.h"
+#include "plot/ratepanel.h"
 
 enum { MAXLINES = 50000, MAXPANELS = 12 };
 

@@ -1,6 +1,6 @@
 /* renodedec: decode Renode metrics dumps. */
-#include "files.h"
-#include "fmt/renode.h"
+#include "cli/inputs.h"
+#include "decode/renode/renode.h"
 
 static const struct program program = {"renodedec", "ilo:R", "[-ilR] [-o style] [file ...]",
     "Decode Renode metrics dumps (machine EnableProfiler) to events.\n\n"

@@ -1,6 +1,6 @@
 /* retracedec: decode Renode execution traces. */
-#include "files.h"
-#include "fmt/retrace.h"
+#include "cli/inputs.h"
+#include "decode/retrace/retrace.h"
 
 static const struct program program = {"retracedec", "A:l", "[-l] [-A isa] [file ...]",
     "Decode Renode execution traces to events, a sample for each instruction.\n\n"

@@ -1,8 +1,8 @@
 /* spanplot: draw spans on a timeline. */
 #include <inttypes.h>
 
-#include "files.h"
-#include "timeline.h"
+#include "cli/inputs.h"
+#include "plot/timeline.h"
 
 static const struct program program = {"spanplot", "T:W:", "[-T title] [-W from:to] [file ...]",
     "Draw spans as an SVG timeline, with a row for each track.\n\n"

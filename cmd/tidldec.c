@@ -1,6 +1,6 @@
 /* tidldec: decode TI TIDL timestamp logs. */
-#include "files.h"
-#include "fmt/tidl.h"
+#include "cli/inputs.h"
+#include "decode/tidl/tidl.h"
 
 static const struct program program = {"tidldec", "l", "[-l] [file ...]",
     "Decode TI TIDL timestamp logs to starts and stops, a track for each frame.\n\n"

@@ -1,8 +1,8 @@
 /* topn: keep the largest rows of events or of a table. */
-#include "files.h"
-#include "group.h"
-#include "tab.h"
-#include "top.h"
+#include "cli/inputs.h"
+#include "stats/groups.h"
+#include "table/tab.h"
+#include "stats/topheap.h"
 
 static const struct program program = {"topn", "b:k:o:r",
     "[-r] [-b column] [-k keys] [-o style] [n] [file ...]",

@@ -1,6 +1,6 @@
 /* xousdec: decode Xous performance logs. */
-#include "files.h"
-#include "fmt/xous.h"
+#include "cli/inputs.h"
+#include "decode/xous/xous.h"
 
 static const struct program program = {"xousdec",
     "f:lm:p:x:", "[-l] [-f files] [-m mhz] [-p pids] [-x fields] [file ...]",

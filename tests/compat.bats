@@ -1,7 +1,7 @@
 # Events and tables that release 1.0.0 wrote, with commands that read them. Nothing in compat/
 # may change: a later release adds a folder of its own, and passes these as they are.
 # shellcheck disable=SC2016,SC2154
-load helpers
+load helpers/common
 
 @test "the commands of each release give what they gave then" {
 	for release in "$tests"/compat/*/; do

@@ -1,6 +1,6 @@
 # The rules that every program keeps.
 # shellcheck disable=SC2016,SC2154
-load helpers
+load helpers/common
 
 # Sets $program_line, a command that reads stdin, and writes its input to the file "good".
 prepare() {

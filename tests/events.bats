@@ -1,6 +1,6 @@
 # The stream of profpipe-events(5), as every reader takes it.
 # shellcheck disable=SC2016,SC2154
-load helpers
+load helpers/common
 
 # with COLUMN TEXT: a good row, but for that cell.
 with() { span 10 20 f main k=v | cell=$2 awk -F '\t' -v OFS='\t' -v i="$1" '{ $i = ENVIRON["cell"]; print }'; }

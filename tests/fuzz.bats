@@ -1,7 +1,7 @@
 # The kept fuzzing cases, and every sample cut at every byte. A harness requires well-formed
 # rows, and a message for any trouble.
 # shellcheck disable=SC2016,SC2154
-load helpers
+load helpers/common
 
 @test "the kept cases keep every promise" {
 	for corpus in "$tests"/fuzz/corpus/*; do

@@ -1,5 +1,5 @@
 # shellcheck disable=SC2016,SC2154
-load helpers
+load helpers/common
 
 @test "from a tarball, the toolkit installs and runs after its source is deleted" {
 	needs make tar gzip cc

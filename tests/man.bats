@@ -1,7 +1,7 @@
 # Runs every example in the manual and the README: a line that starts with "$ ", in a copy of
 # data/. It must succeed, and the lines under it, if any, must be what a terminal shows.
 # shellcheck disable=SC2016,SC2154,SC2034
-load helpers
+load helpers/common
 
 # Writes example.N.sh and example.N.out for each example in a page.
 extract() {

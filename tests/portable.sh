@@ -4,8 +4,7 @@
 set -eu
 jobs=$(getconf _NPROCESSORS_ONLN)
 [ $# -gt 0 ] || set -- sanitized clang musl i686 s390x gawk original-awk busybox
-of_scripts='tests/perf_analyze.bats tests/ds5profile.bats tests/metrics_visualizer.bats tests/execution_graph.bats
-	tests/cprofalyze.bats tests/edk2syms.bats tests/report.bats tests/contract.bats tests/compat.bats'
+of_scripts='tests/scripts tests/contract.bats tests/compat.bats'
 
 # build MAKE_VARIABLE ...
 build() { make -s -j "$jobs" tools BUILD="$build" "$@"; }

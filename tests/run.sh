@@ -24,9 +24,9 @@ fi
 if [ -n "${SHARED-}" ]; then
 	SHARED=$(cd "$SHARED" && pwd)
 	export SHARED
-	[ $# -gt 0 ] || set -- "$tests"/*.bats "$tests"/outside/*.bats
+	[ $# -gt 0 ] || set -- "$tests"/cmd/*.bats "$tests"/scripts/*.bats "$tests"/*.bats "$tests"/outside/*.bats
 fi
-[ $# -gt 0 ] || set -- "$tests"/*.bats
+[ $# -gt 0 ] || set -- "$tests"/cmd/*.bats "$tests"/scripts/*.bats "$tests"/*.bats
 
 unset MAKEFLAGS MFLAGS MAKELEVEL
 bats --tap "$@" </dev/null | awk '

@@ -2,7 +2,7 @@
 #ifndef HARNESS_H
 #define HARNESS_H
 
-#include "str.h"
+#include "base/str.h"
 
 struct harness {
 	const char *name;

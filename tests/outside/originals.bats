@@ -1,7 +1,7 @@
 # Each front end against the tool that it replaces, in $SHARED/originals, on generated inputs.
 # shellcheck disable=SC2016,SC2154,SC2034
-load ../helpers
-load ../plots
+load ../helpers/common
+load ../helpers/plots
 
 originals=$SHARED/originals
 export PYTHONPATH=$originals/stubs:$originals PYTHONDONTWRITEBYTECODE=1

@@ -1,7 +1,7 @@
 # Real files, and small tricky ones, from the folder that SHARED names.
 # shellcheck disable=SC2016,SC2154,SC2034
-load ../helpers
-load ../plots
+load ../helpers/common
+load ../helpers/plots
 
 xous=$SHARED/data/xous ds5=$SHARED/data/ds5 renode=$SHARED/data/renode cases=$SHARED/cases
 aes() { xousdec -x stop=24,databit=15:8,keybit=7:0 "$@" | spanpair; }

@@ -8,7 +8,7 @@
  */
 #include <stdlib.h>
 
-#include "files.h"
+#include "cli/inputs.h"
 
 static const struct program program = {"pack", "", "[file ...]", "", true};
 

@@ -1,6 +1,6 @@
 /* replay: run files through a fuzzing harness, and say how many runs there were. */
 #include "../fuzz/harness.h"
-#include "files.h"
+#include "cli/inputs.h"
 
 static const struct program program = {"replay", "cx", "[-c | -x] harness file ...",
     "  -c  also run each file cut at every byte\n"

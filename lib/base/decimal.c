@@ -1,0 +1,116 @@
+#include "base/decimal.h"
+#include "base/num.h"
+
+enum { MILLION = 1000000 };
+
+bool
+dec_parse(struct str s, struct dec *d)
+{
+	const char *point;
+	uint64_t fraction = 0;
+
+	d->minus = str_skip(&s, "-");
+	point = memchr(s.p, '.', s.n);
+	if (point != NULL) {
+		size_t whole = (size_t)(point - s.p);
+
+		if (!num_parsefixed(str_from(s, whole), 6, &fraction))
+			return false;
+		s.n = whole;
+	}
+	if (!num_parse(s, &d->whole))
+		return false;
+	d->millionths = (uint32_t)fraction;
+	d->minus = d->minus && (d->whole != 0 || fraction != 0);
+	return true;
+}
+
+static struct dec
+with_thousandths(uint64_t whole, uint64_t thousandths, bool minus)
+{
+	if (thousandths >= 1000)
+		thousandths = num_add(&whole, 1) ? thousandths - 1000 : 999;
+	return (struct dec){
+	    whole, (uint32_t)thousandths * 1000, minus && (whole | thousandths) != 0};
+}
+
+char *
+dec_put(char *to, struct dec d)
+{
+	d = with_thousandths(d.whole, (d.millionths + 500) / 1000, d.minus);
+	if (d.minus)
+		*to++ = '-';
+	to = num_put(to, d.whole);
+	if (d.millionths != 0)
+		*to++ = '.';
+	for (uint32_t place = MILLION / 10; d.millionths != 0; place /= 10) {
+		*to++ = (char)('0' + d.millionths / place);
+		d.millionths %= place;
+	}
+	return to;
+}
+
+int
+dec_cmp(struct dec a, struct dec b)
+{
+	int size = a.whole != b.whole ? ORDER(a.whole, b.whole) : ORDER(a.millionths, b.millionths);
+
+	if (a.minus != b.minus)
+		return a.minus ? -1 : 1;
+	return a.minus ? -size : size;
+}
+
+double
+dec_todouble(struct dec d)
+{
+	double size = (double)d.whole + (double)d.millionths / MILLION;
+
+	return d.minus ? -size : size;
+}
+
+struct dec
+dec_fromdouble(double x)
+{
+	double size = x < 0 ? -x : x;
+	uint64_t whole;
+
+	if (!(size < 18446744073709551616.0))
+		return (struct dec){UINT64_MAX, 0, x < 0};
+	whole = (uint64_t)size;
+	return with_thousandths(whole, ((uint64_t)((size - (double)whole) * 2000) + 1) / 2, x < 0);
+}
+
+bool
+dec_add(struct dec *sum, struct dec d)
+{
+	uint32_t millionths = sum->millionths + d.millionths;
+
+	if (!num_add(&d.whole, sum->whole) || !num_add(&d.whole, millionths / MILLION))
+		return false;
+	*sum = (struct dec){d.whole, millionths % MILLION, false};
+	return true;
+}
+
+struct dec
+dec_sub(struct dec a, struct dec b)
+{
+	bool minus = dec_cmp(a, b) < 0;
+	struct dec big = minus ? b : a, small = minus ? a : b;
+	uint32_t borrow = big.millionths < small.millionths;
+
+	return (struct dec){big.whole - small.whole - borrow,
+	    big.millionths + borrow * MILLION - small.millionths, minus};
+}
+
+struct dec
+dec_div(struct dec d, uint64_t divisor)
+{
+	uint64_t rest = d.whole % divisor, thousandths = 0;
+
+	/* A fraction is lost beside a divisor too big for this product. */
+	if (d.millionths != 0 && divisor <= UINT64_MAX / MILLION)
+		num_scale(rest * MILLION + d.millionths, 1, divisor * 1000, &thousandths);
+	else
+		num_scale(rest, 1000, divisor, &thousandths);
+	return with_thousandths(d.whole / divisor, thousandths, false);
+}

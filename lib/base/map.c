@@ -1,0 +1,109 @@
+#include "base/map.h"
+#include "base/swar.h"
+
+struct map_slot {
+	uint64_t hash;
+	void *record;
+};
+
+/* A key in one piece has a NULL tail. */
+static INLINE bool
+matches(struct str key, struct str head, const struct str *tail)
+{
+	if (tail == NULL)
+		return str_eq(key, head);
+	return key.n == head.n + 1 + tail->n && str_eq((struct str){key.p, head.n}, head) &&
+	    str_eq((struct str){key.p + head.n + 1, tail->n}, *tail);
+}
+
+static INLINE void *
+probe(const struct map *m, uint64_t hash, struct str head, const struct str *tail)
+{
+	if (m->slots == NULL)
+		return NULL;
+	for (size_t i = (size_t)(hash >> m->shift);; i = (i + 1) & m->mask) {
+		const struct map_slot *slot = &m->slots[i];
+
+		if (slot->record == NULL ||
+		    (slot->hash == hash && matches(map_key(slot->record), head, tail)))
+			return slot->record;
+	}
+}
+
+static void
+place(struct map *m, struct map_slot slot)
+{
+	size_t i = (size_t)(slot.hash >> m->shift);
+
+	while (m->slots[i].record != NULL)
+		i = (i + 1) & m->mask;
+	m->slots[i] = slot;
+}
+
+static void
+grow(struct map *m)
+{
+	struct map_slot *old = m->slots;
+	size_t count = old != NULL ? m->mask + 1 : 0;
+
+	m->mask = count > 0 ? 2 * count - 1 : 63;
+	m->shift = count > 0 ? m->shift - 1 : 64 - 6;
+	m->slots = mem_zeroed(m->mask + 1, sizeof *m->slots);
+	for (size_t i = 0; i < count; i++)
+		if (old[i].record != NULL)
+			place(m, old[i]);
+	mem_free(old);
+}
+
+static APART void *
+insert(struct map *m, uint64_t hash, struct str head, const struct str *tail)
+{
+	size_t size = head.n + (tail != NULL ? 1 + tail->n : 0), words = (size + 7) / 8;
+	uint64_t *record;
+	char *p;
+
+	if (m->records.n == m->limit)
+		return NULL;
+	if (2 * m->records.n >= m->mask)
+		grow(m);
+	record = (uint64_t *)arena_zeroed(&m->arena, 8 * (words + 1) + m->size) + words + 1;
+	record[-1] = size;
+	p = str_put((char *)(record - 1) - size, head);
+	if (tail != NULL)
+		str_put(str_put(p, STR("\t")), *tail);
+	place(m, (struct map_slot){hash, record});
+	return *ARRAY_PUSH(m->records) = record;
+}
+
+void *
+map_get(struct map *m, struct str key)
+{
+	uint64_t hash = word_hash(key);
+	void *record = probe(m, hash, key, NULL);
+
+	return record != NULL ? record : insert(m, hash, key, NULL);
+}
+
+void *
+map_getjoined(struct map *m, struct str head, struct str tail)
+{
+	uint64_t hash = word_hash(head) + 3 * word_hash(tail);
+	void *record = probe(m, hash, head, &tail);
+
+	return record != NULL ? record : insert(m, hash, head, &tail);
+}
+
+void *
+map_find(const struct map *m, struct str key)
+{
+	return probe(m, word_hash(key), key, NULL);
+}
+
+void
+map_free(struct map *m)
+{
+	mem_free(m->records.at);
+	mem_free(m->slots);
+	arena_free(&m->arena);
+	*m = (struct map){.size = m->size, .limit = m->limit};
+}

@@ -1,0 +1,39 @@
+#include "base/str.h"
+
+struct str
+str_of(const char *text)
+{
+	return (struct str){text, strlen(text)};
+}
+
+int
+str_cmp(struct str a, struct str b)
+{
+	int order = memcmp(a.p, b.p, a.n < b.n ? a.n : b.n);
+
+	return order != 0 ? order : (a.n > b.n) - (a.n < b.n);
+}
+
+bool
+str_seek(struct str *s, const char *needle)
+{
+	for (size_t i = 0; i < s->n; i++) {
+		struct str rest = str_from(*s, i);
+
+		if (str_skip(&rest, needle)) {
+			*s = rest;
+			return true;
+		}
+	}
+	return false;
+}
+
+struct str
+str_after_last(struct str s, int sep)
+{
+	size_t i = s.n;
+
+	while (i > 0 && s.p[i - 1] != sep)
+		i--;
+	return str_from(s, i);
+}

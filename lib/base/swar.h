@@ -1,0 +1,129 @@
+/* Bytes read a word at a time, whatever the host's order and alignment. */
+#ifndef WORD_H
+#define WORD_H
+
+#include <stdint.h>
+
+#include "base/str.h"
+
+#define EVERY_BYTE(b) (UINT64_C(0x0101010101010101) * (b))
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && !defined(PORTABLE)
+
+static inline uint32_t
+word_le32(const char *p)
+{
+	uint32_t w;
+
+	memcpy(&w, p, sizeof w);
+	return w;
+}
+
+static inline uint64_t
+word_le64(const char *p)
+{
+	uint64_t w;
+
+	memcpy(&w, p, sizeof w);
+	return w;
+}
+
+static inline void
+word_put(char *p, uint64_t w)
+{
+	memcpy(p, &w, sizeof w);
+}
+
+#else
+
+static inline uint32_t
+word_le32(const char *p)
+{
+	const unsigned char *b = (const unsigned char *)p;
+
+	return (uint32_t)b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
+}
+
+static inline uint64_t
+word_le64(const char *p)
+{
+	return word_le32(p) | (uint64_t)word_le32(p + 4) << 32;
+}
+
+static inline void
+word_put(char *p, uint64_t w)
+{
+	for (int i = 0; i < 8; i++)
+		p[i] = (char)(w >> 8 * i);
+}
+
+#endif
+
+/* An integer of n bytes, n at most 8. */
+static inline uint64_t
+word_get(const char *p, size_t n, bool big_endian)
+{
+	uint64_t w = 0;
+
+	for (size_t i = 0; i < n; i++)
+		w = w << 8 | (unsigned char)p[big_endian ? i : n - 1 - i];
+	return w;
+}
+
+/*
+ * The value of n decimal digits, n from 1 to 8. Sets bits in *bad if one is
+ * no digit. Reads 8 bytes whatever n is.
+ */
+static inline uint64_t
+word_decimal(const char *p, size_t n, uint64_t *bad)
+{
+	uint64_t w = (word_le64(p) ^ EVERY_BYTE('0')) << (64 - 8 * n);
+
+	*bad |= (w | (w + EVERY_BYTE(0x76))) & EVERY_BYTE(0x80);
+	w = (w * (10 * 256 + 1)) >> 8 & UINT64_C(0x00ff00ff00ff00ff);
+	w = (w * (100 * 65536 + 1)) >> 16 & UINT64_C(0x0000ffff0000ffff);
+	return (w * (UINT64_C(10000) << 32 | 1)) >> 32;
+}
+
+/* Likewise for lower-case hex; `fold` is 0x20 to take capitals too, or 0. */
+static INLINE uint64_t
+word_hex(const char *p, size_t n, unsigned fold, uint64_t *bad)
+{
+	uint64_t used = ~UINT64_C(0) << (64 - 8 * n);
+	uint64_t w = word_le64(p) << (64 - 8 * n);
+	uint64_t lower = w | EVERY_BYTE(fold);
+	uint64_t digit = (w + EVERY_BYTE(0x80 - '0')) & ~(w + EVERY_BYTE(0x7f - '9'));
+	uint64_t letter = (lower + EVERY_BYTE(0x80 - 'a')) & ~(lower + EVERY_BYTE(0x7f - 'f'));
+
+	*bad |= (w | ~(digit | letter)) & used & EVERY_BYTE(0x80);
+	w = (w & EVERY_BYTE(0x0f)) + (w >> 6 & EVERY_BYTE(1)) * 9;
+	w = (w * (16 * 256 + 1)) >> 8 & UINT64_C(0x00ff00ff00ff00ff);
+	w = (w * (256 * 65536 + 1)) >> 16 & UINT64_C(0x0000ffff0000ffff);
+	return (w * (UINT64_C(65536) << 32 | 1)) >> 32;
+}
+
+/* The same on every host. Its high bits are the well-mixed ones. */
+static INLINE uint64_t
+word_hash(struct str key)
+{
+	const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+	uint64_t h = key.n, last;
+
+	if (key.n >= 8) {
+		for (size_t i = 0; i + 8 < key.n; i += 8) {
+			h = (h ^ word_le64(key.p + i)) * odd;
+			h = h << 27 | h >> 37;
+		}
+		last = word_le64(key.p + key.n - 8);
+	} else if (key.n >= 4) {
+		last = word_le32(key.p) | (uint64_t)word_le32(key.p + key.n - 4) << 32;
+	} else {
+		last = key.n == 0 ? 0 :
+				    (uint64_t)(unsigned char)key.p[0] << 8 |
+			(uint64_t)(unsigned char)key.p[key.n / 2] << 16 |
+			(uint64_t)(unsigned char)key.p[key.n - 1] << 24;
+	}
+	return (h ^ last ^ last >> 32) * odd;
+}
+
+#endif

@@ -1,9 +1,0 @@
-/* Judges each step of an instruction trace: a call, a return, an interrupt or none. */
-#ifndef CALLS_H
-#define CALLS_H
-
-#include "frames.h"
-
-void calls_step(struct calls *c, const struct insn *next);
-
-#endif

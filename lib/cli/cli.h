@@ -1,0 +1,36 @@
+/* Messages, #error and the exit status: only this layer prints or decides them. */
+#ifndef CLI_H
+#define CLI_H
+
+#include "io/in.h"
+#include "table/show.h"
+
+enum { CLI_DONE, CLI_GATE, CLI_TROUBLE };
+
+extern struct out cli_out; /* standard output */
+
+/* `tsv` says whether the output can carry #error, which is never sent to a terminal. */
+void cli_start(const char *program, bool tsv);
+
+/* Where to write a table as TSV; cli_showtable then lays it out in the chosen style. */
+void cli_setstyle(enum show_style style);
+enum show_style cli_style(void);
+struct out *cli_table(void);
+void cli_showtable(struct str measure);
+void cli_showevents(void);
+
+void cli_warn(const char *fmt, ...) PRINTFLIKE(1, 2);
+void cli_fail(const char *fmt, ...)
+    PRINTFLIKE(1, 2); /* the program goes on, and ends with status 2 */
+_Noreturn void cli_die(const char *fmt, ...) PRINTFLIKE(1, 2);
+
+/* Trouble met by an earlier stage, whose message goes on down the pipe. */
+void cli_inherit(const char *message);
+
+/* Whether there has been trouble, which explains anything missing at the end. */
+bool cli_failed(void);
+
+/* Writes #error if need be, closes the output, and exits with `status` or CLI_TROUBLE. */
+_Noreturn void cli_exit(int status);
+
+#endif

@@ -1,0 +1,16 @@
+#ifndef PORTABLE
+#define _GNU_SOURCE /* NOLINT: Linux shows F_SETPIPE_SZ only under this name */
+#endif
+#include <fcntl.h>
+
+#include "cli/pipesize.h"
+
+void
+pipesize_enlarge(int fd)
+{
+#if defined(F_SETPIPE_SZ) && !defined(PORTABLE)
+	fcntl(fd, F_SETPIPE_SZ, 1 << 20);
+#else
+	(void)fd;
+#endif
+}

@@ -1,0 +1,327 @@
+#include <inttypes.h>
+
+#include "decode/ds5/ds5.h"
+#include "cpu/mnemonic.h"
+
+struct report {
+	struct ds5_rows rows;
+	const struct ds5_options *options;
+	const struct sink *sink;
+	bool counted;         /* it has a Cycles column */
+	uint64_t clock, time; /* in cycles, and in the unit of the output */
+	uint64_t instructions, gaps, gap_cycles, open_gaps;
+	bool after_gap;
+	struct isa_mix mix;
+	struct buf function;
+	struct disas_memo memo;
+
+	/* The latest instruction. In the older style its cycles come later, so it is held. */
+	struct ev sample;
+	struct buf name, attrs;
+	bool held;
+	uint64_t branch_cycles; /* in the older style, for the next branch taken */
+};
+
+/* Both ends are scaled, not the difference, so that values add up to the time. */
+static int
+advance(struct report *r, uint64_t cycles)
+{
+	const struct rate *rate = &r->options->rate;
+
+	if (!num_add(&r->clock, cycles) ||
+	    (rate->div != 0 && !num_scale(r->clock, rate->mul, rate->div, &r->time)))
+		return in_fail(r->rows.in, "the time overflows 64 bits");
+	if (rate->div == 0)
+		r->time = r->clock;
+	return 0;
+}
+
+static void
+release(struct report *r)
+{
+	if (!r->held)
+		return;
+	r->held = false;
+	r->sample.value = r->sample.self = r->time - r->sample.time;
+	ev_write(r->sink->out, &r->sample);
+}
+
+/* The mark has the attr `key` unless `value` is NULL. */
+static void
+put_mark(
+    struct report *r, struct str module, struct str name, const char *key, const uint64_t *value)
+{
+	struct ev e = ev_new(r->sink, EV_MARK, r->sample.unit);
+	struct buf cell = {0}, attrs = {0};
+
+	release(r);
+	cell_escape(&cell, name);
+	for (size_t i = 0; i < cell.n; i++)
+		if (cell.p[i] == ' ')
+			cell.p[i] = '-';
+	if (value != NULL)
+		cell_addnumber(&attrs, str_of(key), *value);
+	e.time = r->time;
+	e.module = module;
+	e.name = buf_str(&cell);
+	e.attrs = cell_of(&attrs);
+	ev_write(r->sink->out, &e);
+	buf_free(&cell);
+	buf_free(&attrs);
+}
+
+static int
+gap(struct report *r, uint64_t cycles)
+{
+	/* A count whose branch never came belongs to no instruction that we have. */
+	if (!num_add(&cycles, r->branch_cycles))
+		return in_fail(r->rows.in, "the time overflows 64 bits");
+	r->branch_cycles = 0;
+	put_mark(r, STR("trace"), STR("gap"), "cycles", &cycles);
+	r->after_gap = true;
+	r->gaps++;
+	r->gap_cycles += cycles;
+	return r->counted ? advance(r, cycles) : 0;
+}
+
+/* `text` is what follows "Cycle Count:", as in "1,764 (I-Sync Packet)". */
+static int
+older_count(struct report *r, struct str text)
+{
+	uint64_t cycles;
+
+	if (ds5rows_cycles(&r->rows, str_trim(str_cut(&text, '(')), &cycles) < 0)
+		return -1;
+	if (str_skip(&text, "I-Sync"))
+		return gap(r, cycles);
+	if (cycles == 0)
+		return 0;
+	if (!r->counted) {
+		in_warn(
+		    r->rows.in, "cycle counts are left out, as the report has no Cycles column");
+		return 0;
+	}
+	if (str_skip(&text, "Branch")) {
+		if (!ds5rows_has(&r->rows, DS5_FAILURE))
+			in_warn(r->rows.in,
+			    "with no Condition Failure column, a Branch count may go to too early "
+			    "a branch");
+		return num_add(&r->branch_cycles, cycles) ?
+		    0 :
+		    in_fail(r->rows.in, "the time overflows 64 bits");
+	}
+	if (!str_skip(&text, "Atom") || r->instructions == 0 || r->after_gap)
+		return gap(r, cycles);
+	if (!r->held) { /* another row came between: this adds cycles, but no instruction */
+		r->sample.time = r->time;
+		r->sample.count = 0;
+		r->held = true;
+	}
+	return advance(r, cycles);
+}
+
+static int
+event(struct report *r, struct str type, uint64_t cycles)
+{
+	static const char *const known[][3] = {{"Return from exception", "exception", "return"},
+	    {"Debug stop", "trace", "debug-stop"},
+	    {"Exit from debug state", "trace", "debug-exit"}};
+	struct str detail = ds5rows_cell(&r->rows, DS5_DETAIL), name, module = STR("trace");
+	uint64_t number;
+
+	if (str_skip(&detail, "Cycle Count:"))
+		return older_count(r, detail);
+	if (str_is(detail, "Tracing disabled") || str_is(type, "Cycle Count")) {
+		if (ds5rows_cell(&r->rows, DS5_CYCLES).n > 0)
+			return gap(r, cycles);
+	} else if (str_is(detail, "Tracing enabled")) {
+		r->open_gaps += !r->after_gap;
+		if (!r->after_gap)
+			put_mark(r, module, STR("gap"), NULL, NULL);
+		r->after_gap = false;
+	} else if (str_skip(&detail, "Exception:")) {
+		name = str_trim(str_cut(&detail, '('));
+		put_mark(r, STR("exception"), name, "number",
+		    num_parse(str_cut(&detail, ')'), &number) ? &number : NULL);
+	} else if (str_skip(&detail, "Timestamp:") || str_is(type, "Timestamp")) {
+		put_mark(r, module, STR("timestamp"), "stamp",
+		    num_parse(str_trim(detail), &number) ? &number : NULL);
+	} else if ((name = detail.n > 0 ? detail : type).n > 0) {
+		for (size_t i = 0; i < COUNT(known); i++)
+			if (str_is(name, known[i][0])) {
+				module = str_of(known[i][1]);
+				name = str_of(known[i][2]);
+			}
+		put_mark(r, module, name, NULL, NULL);
+	}
+	return cycles > 0 ? gap(r, cycles) : 0;
+}
+
+static void
+set_name(struct buf *name, struct str text)
+{
+	/* Text with no escape is its own cell, and a name seldom changes. */
+	if (str_eq(text, buf_str(name)) && !str_has(text, '\\'))
+		return;
+	name->n = 0;
+	if (text.n > 0 &&
+	    !(text.p[0] == '<' && (str_eq(text, STR("<Unknown>")) || str_is(text, "<Unknown>"))))
+		cell_escape(name, text);
+}
+
+/* Sets *readable, and returns the flow. */
+static enum flow
+classify(struct report *r, bool *readable)
+{
+	struct str opcode = ds5rows_cell(&r->rows, DS5_OPCODE),
+		   detail = ds5rows_cell(&r->rows, DS5_DETAIL);
+	enum isa isa = r->options->isa;
+	uint64_t bits;
+
+	*readable = r->rows.address.known && (opcode.n == 0 || opcode.p[opcode.n - 1] != '?');
+	if (!*readable || detail.n > 0)
+		return *readable ? disas_recall(&r->memo, detail) : FLOW_NONE;
+	str_skip(&opcode, "0x");
+	if (!num_parsehex(opcode, &bits))
+		return FLOW_NONE;
+	if (isa == ISA_NONE &&
+	    str_after_last(ds5rows_cell(&r->rows, DS5_ADDRESS), ':').n > sizeof "0x12345678")
+		isa = ISA_ARM64;
+	if (isa == ISA_NONE || isa == ISA_ARM)
+		return isa_mixedflow(&r->mix, r->rows.address.value, (uint32_t)bits, opcode.n / 2);
+	return isa_flow(isa, (uint32_t)bits, opcode.n / 2);
+}
+
+static bool
+takes_branch_cycles(const struct report *r, bool readable, enum flow flow)
+{
+	bool branch = ds5rows_has(&r->rows, DS5_BRANCH) ?
+	    str_is(ds5rows_cell(&r->rows, DS5_BRANCH), "true") :
+	    flow != FLOW_NONE;
+
+	return !readable || (branch && !str_is(ds5rows_cell(&r->rows, DS5_FAILURE), "fail"));
+}
+
+static int
+instruction(struct report *r, uint64_t cycles)
+{
+	const struct ds5_address *address = &r->rows.address;
+	bool readable;
+	enum flow flow = classify(r, &readable);
+
+	release(r);
+	if (ds5rows_has(&r->rows, DS5_FUNCTION))
+		set_name(&r->name, ds5rows_cell(&r->rows, DS5_FUNCTION));
+	else
+		buf_set(&r->name, buf_str(&r->function));
+	r->attrs.n = 0;
+	if (address->space.n > 0) {
+		cell_addkey(&r->attrs, STR("space"));
+		buf_add(&r->attrs, address->space);
+	}
+	if (flow != FLOW_NONE) {
+		cell_addkey(&r->attrs, STR("flow"));
+		buf_add(&r->attrs, isa_flowname(flow));
+	}
+	r->sample.time = r->time;
+	r->sample.count = 1;
+	r->sample.has_addr = address->known;
+	r->sample.addr = address->value;
+	r->sample.name = cell_of(&r->name);
+	r->sample.attrs = cell_of(&r->attrs);
+	r->after_gap = false;
+	r->instructions++;
+	if (r->branch_cycles > 0 && takes_branch_cycles(r, readable, flow)) {
+		if (advance(r, r->branch_cycles) < 0)
+			return -1;
+		r->branch_cycles = 0;
+	}
+	if (advance(r, r->counted ? cycles : 1) < 0)
+		return -1;
+	r->held = true;
+	if (!r->counted || cycles > 0 || !ds5rows_has(&r->rows, DS5_DETAIL))
+		release(r);
+	return 0;
+}
+
+static int
+row(struct report *r)
+{
+	struct ds5_rows *rows = &r->rows;
+	struct str type = ds5rows_cell(rows, DS5_TYPE), opcode = ds5rows_cell(rows, DS5_OPCODE);
+	bool addressed = ds5rows_cell(rows, DS5_ADDRESS).n > 0;
+	uint64_t cycles;
+
+	if (ds5rows_has(rows, DS5_CYCLES) != r->counted)
+		return in_fail(rows->in,
+		    "reports with and without a Cycles column are joined here: give each as a "
+		    "file");
+	if (rows->assumed && !ds5rows_isopcode(opcode))
+		return in_reject(
+		    rows->in, "'%.*s' is not an opcode" DS5_NAME_COLUMNS, QUOTE(opcode));
+	if (ds5rows_cycles(&r->rows, ds5rows_cell(rows, DS5_CYCLES), &cycles) < 0)
+		return -1;
+	if (type.n == 0 && addressed)
+		type = ds5rows_has(rows, DS5_OPCODE) && opcode.n == 0 ? STR("Function") :
+									STR("Instruction");
+	if (str_eq(type, STR("Instruction")) || str_is(type, "Instruction"))
+		return addressed ? instruction(r, cycles) :
+				   in_fail(rows->in, "an instruction with no address");
+	if (!str_is(type, "Function"))
+		return event(r, type, cycles);
+	if (cycles > 0)
+		in_warn(
+		    rows->in, "the cycles on a Function row are left out, as it is no instruction");
+	set_name(&r->function, ds5rows_cell(rows, DS5_DETAIL));
+	return 0;
+}
+
+static void
+sum_up(struct report *r)
+{
+	struct in *in = r->rows.in;
+
+	if (r->branch_cycles > 0)
+		gap(r, 0);
+	release(r);
+	if (r->instructions == 0)
+		in_note(in, "the report has no instructions");
+	else if (r->counted && r->clock == r->gap_cycles)
+		in_note(in,
+		    "every instruction has 0 cycles: the trace was not cycle-accurate, so use "
+		    "count");
+	if (r->gaps > 0)
+		in_note(in,
+		    "%" PRIu64 " cycles belong to no function: they are in %" PRIu64
+		    " gap%s in the trace",
+		    r->gap_cycles, r->gaps, r->gaps == 1 ? "" : "s");
+	if (r->open_gaps > 0)
+		in_note(in, "the trace has %" PRIu64 " gap%s of unknown length", r->open_gaps,
+		    r->open_gaps == 1 ? "" : "s");
+}
+
+int
+ds5_decode(struct in *in, const struct sink *sink, const void *options)
+{
+	struct report r = {.options = options, .sink = sink};
+	int got;
+
+	r.rows = (struct ds5_rows){.in = in, .layout = r.options->layout};
+	got = ds5rows_next(&r.rows);
+	r.counted = ds5rows_has(&r.rows, DS5_CYCLES);
+	r.sample = ev_new(sink, EV_SAMPLE,
+	    !r.counted                   ? STR("insns") :
+		r.options->rate.div != 0 ? STR("ns") :
+					   STR("cycles"));
+	if (got > 0 && !r.counted && r.options->rate.div != 0)
+		got = in_refuse(in, "-m needs cycles, and the report has no Cycles column");
+	while (got > 0 && row(&r) == 0)
+		got = ds5rows_next(&r.rows);
+	if (in->state != IN_REFUSED || r.held)
+		sum_up(&r);
+	split_free(&r.rows.split);
+	buf_free(&r.function);
+	buf_free(&r.name);
+	buf_free(&r.attrs);
+	return in_result(in);
+}

@@ -1,0 +1,276 @@
+#include <inttypes.h>
+
+#include "decode/renode/renode.h"
+#include "decode/renode/renodehead.h"
+#include "base/map.h"
+#include "base/ranges.h"
+
+enum type { INSTRUCTIONS, MEMORY, PERIPHERAL, EXCEPTION };
+
+struct counter {
+	struct str name;
+	uint64_t count;
+};
+
+struct dump {
+	struct in *in;
+	struct renode_head head;
+	struct ranges ranges;
+	struct map counters; /* by CPU id */
+	bool host_time;
+	uint64_t entries, first_real, last_real;
+	struct ev e;
+	char name[NUM_ROOM], attrs[8 + NUM_ROOM];
+};
+
+static int
+narrowest_first(const void *left, const void *right)
+{
+	const struct renode_range *a = left, *b = right;
+
+	if (a->last - a->first != b->last - b->first)
+		return ORDER(a->last - a->first, b->last - b->first);
+	return a->first != b->first ? ORDER(a->first, b->first) : ORDER(a->place, b->place);
+}
+
+static void
+index_ranges(struct dump *d)
+{
+	struct renode_range *all = d->head.ranges.at;
+
+	ARRAY_SORT(d->head.ranges, narrowest_first);
+	for (size_t i = 0, winner = 0; i < d->head.ranges.n; i++) {
+		if (all[i].first != all[winner].first || all[i].last != all[winner].last)
+			winner = i;
+		all[winner].twinned |= !str_eq(all[i].name, all[winner].name);
+		ranges_add(&d->ranges, all[i].first, all[i].last, &all[i]);
+	}
+	ranges_flatten(&d->ranges);
+}
+
+static void
+name_counter(
+    struct dump *d, struct counter *counter, struct str name, const char *joint, uint64_t number)
+{
+	struct buf text = {0};
+
+	buf_add(&text, name);
+	if (joint != NULL)
+		buf_printf(&text, "%s%" PRIu64, joint, number);
+	counter->name = arena_copy(&d->head.names, buf_str(&text));
+	buf_free(&text);
+}
+
+static void
+index_cpus(struct dump *d)
+{
+	struct map uses = MAP(uint64_t, MAP_UNLIMITED);
+
+	for (size_t i = 0; i < d->head.cpus.n; i++) {
+		const struct renode_cpu *cpu = &d->head.cpus.at[i];
+		struct counter *counter = map_get(&d->counters, MAP_KEY(cpu->id));
+		uint64_t nth = ++*(uint64_t *)map_get(&uses, cpu->name);
+
+		if (counter->name.n > 0)
+			in_note(d->in,
+			    "two CPUs have id %" PRIu32
+			    ", so their instruction counts are mixed up",
+			    cpu->id);
+		else
+			name_counter(d, counter, cpu->name, nth > 1 ? "#" : NULL, nth);
+	}
+	map_free(&uses);
+}
+
+static int
+instructions(struct dump *d, const char *body, size_t id_size)
+{
+	uint32_t id = (uint32_t)word_get(body, id_size, false);
+	uint64_t count = word_le64(body + id_size);
+	struct counter *counter = map_get(&d->counters, MAP_KEY(id));
+
+	if (counter == NULL)
+		return in_reject(d->in, EV_TOO_MANY_TRACKS);
+	if (counter->name.n == 0) {
+		name_counter(d, counter, STR("cpu"), "", id);
+		in_warn(d->in, "CPU id %" PRIu32 " is not in the header, so it is named %.*s", id,
+		    QUOTE(counter->name));
+	}
+	if (count < counter->count)
+		in_warn(d->in,
+		    "an instruction count falls, as at a machine reset; it is measured from 0");
+	d->e.value = d->e.self = count < counter->count ? count : count - counter->count;
+	counter->count = count;
+	d->e.unit = STR("ops");
+	d->e.track = d->e.module = counter->name;
+	d->e.name = STR("instructions");
+	return 0;
+}
+
+static int
+access_of(struct dump *d, enum type type, const char *body)
+{
+	unsigned op = (unsigned char)body[0], read_op = type == MEMORY ? 2 : 0;
+	const struct renode_range *range;
+
+	if (op != read_op && op != read_op + 1)
+		return in_fail(d->in, "access type %u is neither a read nor a write", op);
+	d->e.unit = STR("accesses");
+	d->e.name = op == read_op ? STR("read") : STR("write");
+	d->e.module = STR("memory");
+	if (type == MEMORY)
+		return 0;
+	d->e.has_addr = true;
+	d->e.addr = word_le64(body + 1);
+	range = ranges_find(&d->ranges, d->e.addr);
+	d->e.module = range != NULL ? range->name : STR("(unmapped)");
+	if (range != NULL && range->twinned)
+		in_warn(d->in,
+		    "%.*s shares its addresses with another peripheral, and gets the accesses of "
+		    "both",
+		    QUOTE(range->name));
+	return 0;
+}
+
+static void
+exception(struct dump *d, const char *body)
+{
+	uint64_t index = word_le64(body);
+	const char *end = index >> 31 != 0 ? num_puthex(d->name, index) : num_put(d->name, index);
+
+	d->e.unit = STR("exceptions");
+	d->e.module = STR("exception");
+	d->e.name = (struct str){d->name, (size_t)(end - d->name)};
+}
+
+static int
+set_times(struct dump *d, const char *entry)
+{
+	uint64_t real = word_le64(entry), bits = word_le64(entry + 8), host = 0;
+	double ms;
+
+	memcpy(&ms, &bits, sizeof ms);
+	if (d->entries++ == 0)
+		d->first_real = d->last_real = real;
+	/* With several CPUs, an entry can be a little earlier than the first. */
+	if (real > d->first_real)
+		host = real - d->first_real;
+	if (!(ms >= 0 && ms < 9e12) || !renode_isnear(real, d->last_real) ||
+	    host > UINT64_MAX / 100)
+		return in_fail(
+		    d->in, "the entry's times make no sense, so the dump is damaged here");
+	d->last_real = real;
+	d->e.time = d->host_time ? host * 100 : ((uint64_t)(ms * 2e6) + 1) / 2;
+	d->e.attrs.n = (size_t)(num_put(d->attrs + strlen("host="), host * 100) - d->attrs);
+	return 0;
+}
+
+/* Gives the next entry, whole, and leaves it unread. Returns as in_line does. */
+static inline int
+peek_entry(struct in *in, struct renode_head *head, struct str *entry)
+{
+	static const size_t bodies[RENODE_TYPES] = {9, 1, 9, 8};
+	size_t size = RENODE_ENTRY;
+
+	*entry = in_peek(in, size);
+	if (entry->n >= size) {
+		unsigned type = (unsigned char)entry->p[size - 1];
+
+		if (type >= RENODE_TYPES)
+			return in_fail(
+			    in, "entry type %u is unknown, so the dump is damaged here", type);
+		if (type == INSTRUCTIONS && head->layout == RENODE_B_OR_C)
+			renodehead_settle(head, in);
+		size += bodies[type] + (type == INSTRUCTIONS && head->layout == RENODE_C ? 3 : 0);
+		*entry = in_peek(in, size);
+	}
+	if (entry->n == 0)
+		return in_result(in);
+	if (entry->n < size)
+		return in_fail(in,
+		    "the dump is cut %zu bytes into an entry, as when Renode is killed (-l makes "
+		    "this a warning)",
+		    entry->n);
+	entry->n = size;
+	return 1;
+}
+
+static int
+decode_entry(struct dump *d, struct str entry)
+{
+	enum type type = (enum type)entry.p[RENODE_ENTRY - 1];
+	struct str body = str_from(entry, RENODE_ENTRY);
+
+	if (set_times(d, entry.p) < 0)
+		return -1;
+	d->e.value = d->e.self = 1;
+	d->e.has_addr = false;
+	d->e.track = ABSENT;
+	if (type == INSTRUCTIONS)
+		return instructions(d, body.p, body.n - 8);
+	if (type != EXCEPTION)
+		return access_of(d, type, body.p);
+	exception(d, body.p);
+	return 0;
+}
+
+int
+renode_decode(struct in *in, const struct sink *sink, const void *options)
+{
+	struct dump d = {.in = in,
+	    .counters = MAP(struct counter, EV_MAXTRACKS),
+	    .attrs = "host=",
+	    .host_time = ((const struct renode_options *)options)->host_time,
+	    .e = ev_new(sink, EV_SAMPLE, ABSENT)};
+	struct str entry;
+
+	d.e.attrs.p = d.attrs;
+	if (renodehead_read(&d.head, in) == 0) {
+		index_ranges(&d);
+		index_cpus(&d);
+		while (peek_entry(in, &d.head, &entry) > 0 && decode_entry(&d, entry) == 0) {
+			ev_write(sink->out, &d.e);
+			in_skip(in, entry.n);
+		}
+		if (d.entries == 0)
+			in_note(
+			    in, "the dump has a header but no entries: the machine did not run");
+	}
+	ranges_free(&d.ranges);
+	map_free(&d.counters);
+	renodehead_free(&d.head);
+	return in_result(in);
+}
+
+static void
+put_name(const struct sink *sink, const char *what, struct str name)
+{
+	out_printf(sink->out, "%" PRIu64 "\t%s\t%.*s\t", sink->run, what, (int)name.n, name.p);
+}
+
+int
+renode_describe(struct in *in, const struct sink *sink, const void *unused)
+{
+	static const char *const layouts[] = {"A", "B", "C", "B/C"};
+	struct renode_head head = {0};
+	struct str entry;
+
+	(void)unused;
+	if (renodehead_read(&head, in) == 0) {
+		while (head.layout == RENODE_B_OR_C && peek_entry(in, &head, &entry) > 0)
+			in_skip(in, entry.n);
+		put_name(sink, "layout", str_of(layouts[head.layout]));
+		out_str(sink->out, STR("-\t-\t-\n"));
+		for (size_t i = 0; i < head.cpus.n; i++) {
+			put_name(sink, "cpu", head.cpus.at[i].name);
+			out_printf(sink->out, "%" PRIu32 "\t-\t-\n", head.cpus.at[i].id);
+		}
+		for (size_t i = 0; i < head.ranges.n; i++) {
+			put_name(sink, "range", head.ranges.at[i].name);
+			out_printf(sink->out, "-\t0x%" PRIx64 "\t0x%" PRIx64 "\n",
+			    head.ranges.at[i].first, head.ranges.at[i].last);
+		}
+	}
+	renodehead_free(&head);
+	return in_result(in);
+}

@@ -1,0 +1,14 @@
+/* Renode's execution trace, from cpu CreateExecutionTracing: binary, or text. */
+#ifndef FMT_RETRACE_H
+#define FMT_RETRACE_H
+
+#include "event/ev.h"
+#include "cpu/opcode.h"
+
+struct retrace_options {
+	enum isa isa; /* where the file names none; may be ISA_NONE */
+};
+
+int retrace_decode(struct in *in, const struct sink *sink, const void *options);
+
+#endif

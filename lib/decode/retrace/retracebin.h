@@ -1,0 +1,12 @@
+/* A binary Renode execution trace, in format versions 1 to 5. */
+#ifndef FMT_RETRACEBIN_H
+#define FMT_RETRACEBIN_H
+
+#include "decode/retrace/retraceout.h"
+
+#define RETRACE_MAGIC "ReTrace"
+
+/* The input must start with RETRACE_MAGIC. */
+void retracebin_read(struct retrace_out *out);
+
+#endif

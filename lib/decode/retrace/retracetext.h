@@ -1,0 +1,9 @@
+/* A Renode execution trace as text, with or without opcodes and disassembly. */
+#ifndef FMT_RETRACETEXT_H
+#define FMT_RETRACETEXT_H
+
+#include "decode/retrace/retraceout.h"
+
+void retracetext_read(struct retrace_out *t);
+
+#endif

@@ -1,0 +1,226 @@
+#include <inttypes.h>
+
+#include "decode/tidl/tidl.h"
+#include "decode/tidl/tidlrows.h"
+#include "base/map.h"
+
+enum { WHOLE = TIDL_CALLS, FRAME = TIDL_COMPONENTS };
+
+#define NONE UINT64_MAX
+
+/* Beside TIDL's own stamps are those of each WHOLE component, and of the whole FRAME. */
+struct frame {
+	uint64_t number;
+	uint64_t stamps[FRAME + 1][WHOLE + 1][TIDL_PHASES];
+	struct tidl_device devices[TIDL_COMPONENTS];
+	unsigned components; /* a bit for each that has a row, stale or not */
+};
+
+struct point {
+	unsigned char component, call, phase;
+};
+
+/* The order in which a frame runs. It settles equal times, outer before inner. */
+static const struct point order[] = {{FRAME, WHOLE, TIDL_START}, {TIDL_EOP, WHOLE, TIDL_START},
+    {TIDL_EOP, TIDL_PFSA, TIDL_START}, {TIDL_EO1, WHOLE, TIDL_START},
+    {TIDL_EO1, TIDL_PFSA, TIDL_START}, {TIDL_EO1, TIDL_PFSA, TIDL_END},
+    {TIDL_EOP, TIDL_PFSA, TIDL_END}, {TIDL_EOP, TIDL_PFW, TIDL_START},
+    {TIDL_EOP, TIDL_RAN, TIDL_START}, {TIDL_EO1, TIDL_PFW, TIDL_START},
+    {TIDL_EO1, TIDL_PFW, TIDL_END}, {TIDL_EO1, WHOLE, TIDL_END}, {TIDL_EO2, WHOLE, TIDL_START},
+    {TIDL_EO2, TIDL_PFSA, TIDL_START}, {TIDL_EO2, TIDL_PFSA, TIDL_END},
+    {TIDL_EO2, TIDL_PFW, TIDL_START}, {TIDL_EO2, TIDL_PFW, TIDL_END}, {TIDL_EO2, WHOLE, TIDL_END},
+    {TIDL_EOP, TIDL_RAN, TIDL_END}, {TIDL_EOP, TIDL_PFW, TIDL_END}, {TIDL_EOP, WHOLE, TIDL_END},
+    {FRAME, WHOLE, TIDL_END}};
+
+struct stamp {
+	uint64_t time;
+	const struct frame *frame;
+	size_t rank; /* in `order` */
+};
+
+struct log {
+	struct in *in;
+	struct map frames;
+	ARRAY(struct stamp) stamps;
+};
+
+static uint64_t *
+stamp_at(struct frame *f, size_t rank)
+{
+	return &f->stamps[order[rank].component][order[rank].call][order[rank].phase];
+}
+
+static void
+read_frames(struct log *log)
+{
+	struct tidl_rows rows = {.in = log->in};
+	struct tidl_row row;
+	struct frame *f = NULL;
+	unsigned components = 0;
+
+	while (tidlrows_next(&rows, &row) > 0) {
+		uint64_t *stamp;
+
+		if ((f = map_get(&log->frames, MAP_KEY(row.frame))) == NULL) {
+			in_reject(
+			    log->in, "more than the limit of 1,000,000 tracks: each frame is one");
+			break;
+		}
+		if (f->components == 0)
+			memset(f->stamps, 0xff, sizeof f->stamps);
+		f->number = row.frame;
+		components |= f->components |= 1U << row.component;
+		if (*(stamp = &f->stamps[row.component][row.call][row.phase]) != NONE) {
+			in_fail(log->in,
+			    "frame %" PRIu64
+			    " has this stamp already; if logs were joined, give each as a file",
+			    row.frame);
+			break;
+		}
+		*stamp = row.microseconds;
+		if (row.device.known)
+			f->devices[row.component] = row.device;
+	}
+	/* Damage may have taken the rest of the last frame, which must not pass as finished. */
+	if (log->in->state != IN_SOUND && f != NULL)
+		f->components = components;
+	split_free(&rows.split);
+}
+
+/* A reused slot keeps an older frame's stamps, which precede the outermost PFSA:Start. */
+static void
+drop_stale(struct log *log, struct frame *f)
+{
+	uint64_t begun = NONE;
+
+	for (int c = 0; c < TIDL_COMPONENTS && begun == NONE; c++)
+		begun = f->stamps[c][TIDL_PFSA][TIDL_START];
+	for (size_t rank = 0; rank < COUNT(order) && begun != NONE; rank++) {
+		if (*stamp_at(f, rank) >= begun)
+			continue;
+		*stamp_at(f, rank) = NONE;
+		in_note(log->in,
+		    "a stale stamp of frame %" PRIu64
+		    " is dropped: it precedes the frame's start, so an "
+		    "older frame left it",
+		    f->number);
+	}
+}
+
+static void
+add_totals(struct log *log, struct frame *f)
+{
+	uint64_t first = NONE, last = 0;
+	bool finished = true;
+
+	for (int c = 0; c < TIDL_COMPONENTS; c++) {
+		uint64_t start = f->stamps[c][TIDL_PFSA][TIDL_START],
+			 end = f->stamps[c][TIDL_PFW][TIDL_END];
+
+		f->devices[c].known &= start != NONE;
+		if (end != NONE && start <= end) {
+			f->stamps[c][WHOLE][TIDL_START] = start;
+			f->stamps[c][WHOLE][TIDL_END] = end;
+		} else if (f->components >> c & 1) {
+			finished = false;
+		}
+	}
+	for (size_t rank = 0; rank < COUNT(order); rank++)
+		if (*stamp_at(f, rank) != NONE) {
+			first = MIN(first, *stamp_at(f, rank));
+			last = MAX(last, *stamp_at(f, rank));
+		}
+	if (finished) {
+		f->stamps[FRAME][WHOLE][TIDL_START] = first;
+		f->stamps[FRAME][WHOLE][TIDL_END] = last;
+	} else {
+		in_note(log->in, "frame %" PRIu64 " is unfinished, so it has no total", f->number);
+	}
+}
+
+static int
+by_time(const void *left, const void *right)
+{
+	const struct stamp *a = left, *b = right;
+
+	if (a->time != b->time)
+		return ORDER(a->time, b->time);
+	return a->frame != b->frame ? ORDER(a->frame->number, b->frame->number) :
+				      ORDER(a->rank, b->rank);
+}
+
+static void
+add_number(struct buf *to, uint64_t number)
+{
+	buf_done(to, num_put(buf_room(to, NUM_ROOM), number));
+}
+
+static struct str
+devices(struct buf *text, const struct frame *f, int component)
+{
+	text->n = 0;
+	for (int c = TIDL_EO1; c <= TIDL_EO2; c++) {
+		if (!f->devices[c].known ||
+		    (component != c && component != TIDL_EOP && component != FRAME))
+			continue;
+		if (text->n > 0)
+			buf_addc(text, '+');
+		buf_add(text, f->devices[c].eve ? STR("EVE") : STR("DSP"));
+		add_number(text, f->devices[c].id + 1);
+	}
+	return cell_of(text);
+}
+
+static void
+put_stamps(const struct log *log, const struct sink *sink)
+{
+	struct ev e = ev_new(sink, EV_START, STR("ns"));
+	struct buf track = {0}, module = {0}, name = {0};
+
+	for (size_t i = 0; i < log->stamps.n; i++) {
+		const struct stamp *s = &log->stamps.at[i];
+		struct point point = order[s->rank];
+
+		track.n = 0;
+		add_number(&track, s->frame->number);
+		buf_set(&name,
+		    str_of(point.component == FRAME ? "frame" : tidl_components[point.component]));
+		if (point.call != WHOLE) {
+			buf_addc(&name, ':');
+			buf_add(&name, str_of(tidl_calls[point.call]));
+		}
+		e.kind = point.phase == TIDL_START ? EV_START : EV_STOP;
+		e.time = (s->time - log->stamps.at[0].time) * 1000;
+		e.track = buf_str(&track);
+		e.module = devices(&module, s->frame, point.component);
+		e.name = buf_str(&name);
+		ev_write(sink->out, &e);
+	}
+	buf_free(&track);
+	buf_free(&module);
+	buf_free(&name);
+}
+
+int
+tidl_decode(struct in *in, const struct sink *sink, const void *unused)
+{
+	struct log log = {.in = in, .frames = MAP(struct frame, EV_MAXTRACKS)};
+
+	(void)unused;
+	read_frames(&log);
+	for (size_t i = 0; i < log.frames.records.n; i++) {
+		struct frame *f = log.frames.records.at[i];
+
+		drop_stale(&log, f);
+		add_totals(&log, f);
+		for (size_t rank = 0; rank < COUNT(order); rank++)
+			if (*stamp_at(f, rank) != NONE)
+				*ARRAY_PUSH(log.stamps) =
+				    (struct stamp){*stamp_at(f, rank), f, rank};
+	}
+	ARRAY_SORT(log.stamps, by_time);
+	put_stamps(&log, sink);
+	mem_free(log.stamps.at);
+	map_free(&log.frames);
+	return in_result(in);
+}

@@ -1,0 +1,207 @@
+#include <inttypes.h>
+
+#include "decode/xous/xous.h"
+#include "io/sniff.h"
+
+enum { RECORD = 8, META_MARK = 0, META_START = 1, META_STOP = 2 };
+
+#define CONFLICT UINT32_MAX /* the code logged when two sources write in one cycle */
+
+struct log {
+	struct in *in;
+	const struct xous_options *options;
+	struct ev e;
+	struct buf name, attrs;
+	uint64_t records, starts, wraps;
+	uint32_t ticks; /* of the latest record */
+	bool padded, stuck, saturated;
+};
+
+static const char *
+parse_field(struct xous_options *o, struct str text)
+{
+	struct str name = str_trim(str_cut(&text, '=')), low_text = str_after_last(text, ':');
+	uint64_t high, low;
+
+	if (!cell_isword(name) ||
+	    !num_parse(
+		str_trim(
+		    text.n > low_text.n ? (struct str){text.p, text.n - low_text.n - 1} : text),
+		&high) ||
+	    !num_parse(str_trim(low_text), &low) || high > 31 || low > high)
+		return "a field is name=BIT or name=HIGH:LOW, with bits from 31 down to 0";
+	if (ev_column(name) >= 0 || str_eq(name, STR("recur")))
+		return "a field cannot have the name of a column, or recur";
+	for (size_t i = 0; i < o->nfields; i++)
+		if (str_eq(o->fields[i].name, name))
+			return "a field is named twice";
+	if (str_eq(name, STR("stop"))) {
+		if (high != low || o->stop_bit != 0)
+			return "stop is a single bit";
+		o->stop_bit = UINT32_C(1) << low;
+	} else if (o->nfields == XOUS_MAXFIELDS) {
+		return "more than the limit of 32 fields";
+	} else {
+		o->fields[o->nfields++] =
+		    (struct xous_field){name, (uint32_t)low, UINT32_MAX >> (31 - (high - low))};
+	}
+	return NULL;
+}
+
+const char *
+xous_parsefields(struct xous_options *options, const char *list)
+{
+	struct str rest = str_of(list);
+	const char *fault;
+
+	options->custom = true;
+	do
+		fault = parse_field(options, str_cut(&rest, ','));
+	while (fault == NULL && rest.n > 0);
+	return fault;
+}
+
+static void
+split_usual(struct log *log, uint32_t code)
+{
+	uint32_t pid = code >> 24 & 0x1f, meta = code >> 21 & 7, index = code >> 13 & 0xff,
+		 line = code & 0x1fff;
+	struct str path = log->options->names.file[pid][code >> 29];
+	char *p = str_put(buf_room(&log->name, path.n + 2 + NUM_ROOM), path);
+
+	log->e.kind = meta == META_START ? EV_START : meta == META_STOP ? EV_STOP : EV_MARK;
+	log->e.module = log->options->names.process[pid];
+	if (log->e.kind == EV_MARK)
+		p = num_put(str_put(p, STR(":")), line);
+	else
+		p = str_put(num_put(str_put(p, STR("[")), index), STR("]"));
+	buf_done(&log->name, p);
+	cell_addnumber(&log->attrs, STR("line"), line);
+	cell_addnumber(&log->attrs, STR("index"), index);
+	if (meta > META_STOP)
+		cell_addnumber(&log->attrs, STR("meta"), meta);
+	if (meta > META_STOP && code != CONFLICT)
+		in_warn(log->in, "undefined meta code %" PRIu32 ", written as a mark", meta);
+}
+
+static void
+split_custom(struct log *log, uint32_t code)
+{
+	const struct xous_options *o = log->options;
+
+	if (o->stop_bit != 0 && code != CONFLICT) {
+		log->e.kind = (code & o->stop_bit) != 0 ? EV_STOP : EV_START;
+		buf_add(&log->name, STR("block"));
+	} else {
+		log->e.kind = EV_MARK;
+		buf_done(&log->name, num_puthex(buf_room(&log->name, NUM_ROOM), code));
+	}
+	for (size_t i = 0; i < o->nfields; i++)
+		cell_addnumber(
+		    &log->attrs, o->fields[i].name, code >> o->fields[i].shift & o->fields[i].mask);
+}
+
+static int
+advance(struct log *log, uint32_t ticks)
+{
+	if (log->padded && log->records > 0)
+		in_warn(log->in,
+		    "records follow zero padding; if dumps were joined, give each as a file of its "
+		    "own");
+	log->padded = false;
+	log->wraps += ticks < log->ticks;
+	log->stuck = log->records++ > 0 && ticks == log->ticks;
+	log->ticks = ticks;
+	if (ticks == UINT32_MAX) {
+		log->saturated = true;
+		in_warn(log->in,
+		    "the counter is saturated, stuck at 0xffffffff: durations from here on are too "
+		    "short");
+	}
+	if (log->wraps >> 32 != 0 ||
+	    !num_scale(log->wraps << 32 | ticks, log->options->rate.mul, log->options->rate.div,
+		&log->e.time))
+		return in_fail(log->in, "the time overflows 64 bits of ns");
+	return 0;
+}
+
+static int
+record(struct log *log, const struct sink *sink, uint32_t code, uint32_t ticks)
+{
+	if (code == 0 && ticks == 0) {
+		log->padded = true;
+		return 0;
+	}
+	if (advance(log, ticks) < 0)
+		return -1;
+	if (code == CONFLICT)
+		in_warn(log->in,
+		    "a conflict: two sources wrote in one cycle and both events are lost (code "
+		    "0xffffffff)");
+	log->name.n = log->attrs.n = 0;
+	if (log->options->custom)
+		split_custom(log, code);
+	else
+		split_usual(log, code);
+	log->starts += log->e.kind == EV_START;
+	log->e.name = buf_str(&log->name);
+	log->e.attrs = cell_of(&log->attrs);
+	ev_write(sink->out, &log->e);
+	return 0;
+}
+
+/* The log has no magic, so anything would decode. More is awaited only if the first record looks
+ * odd. */
+static int
+check_kind(struct in *in)
+{
+	const unsigned ours = SNIFF_XOUS | SNIFF_BINARY;
+	enum sniff kind;
+
+	in_peek(in, RECORD);
+	if ((sniff((struct str){in->head, in->head_size}) & ours) != 0)
+		return 0;
+	in_peek(in, IN_HEAD);
+	kind = sniff((struct str){in->head, in->head_size});
+	return (kind & ours) != 0 ? 0 : in_refuse(in, "%s", sniff_advice(kind));
+}
+
+static void
+sum_up(const struct log *log)
+{
+	if (log->records == 0)
+		in_refuse(log->in,
+		    "no records, only zeros: check that the log was flushed before it was dumped");
+	if (log->stuck && !log->saturated)
+		in_note(log->in,
+		    "the log ends in equal ticks, so the counter is saturated: the last durations "
+		    "are too short");
+	if (log->wraps > 3 && log->wraps > log->records / 4)
+		in_note(log->in,
+		    "the counter steps back %" PRIu64
+		    " times: this may be no Xous log, or not start at a record",
+		    log->wraps);
+	if (log->records > 0 && log->starts == 0 && !log->options->custom)
+		in_note(log->in,
+		    "no START in this log; if its codes have a layout of their own, give it to "
+		    "xousdec with -x, as in -x stop=24");
+}
+
+int
+xous_decode(struct in *in, const struct sink *sink, const void *options)
+{
+	struct log log = {.in = in, .options = options, .e = ev_new(sink, EV_MARK, STR("ns"))};
+	struct str bytes;
+
+	if (check_kind(in) < 0)
+		return -1;
+	while ((bytes = in_peek(in, RECORD)).n >= RECORD &&
+	    record(&log, sink, word_le32(bytes.p), word_le32(bytes.p + 4)) == 0)
+		in_skip(in, RECORD);
+	if (bytes.n > 0)
+		in_fail(in, "the dump is cut: the last record has %zu of its 8 bytes", bytes.n);
+	sum_up(&log);
+	buf_free(&log.name);
+	buf_free(&log.attrs);
+	return in_result(in);
+}

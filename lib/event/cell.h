@@ -1,0 +1,60 @@
+/* Text cells: escapes, attrs and order. profpipe-events(5) has the rules. */
+#ifndef CELL_H
+#define CELL_H
+
+#include "base/mem.h"
+#include "base/num.h"
+
+#define ABSENT STR("-")
+#define UNKNOWN STR("(unknown)")
+
+static inline bool
+cell_absent(struct str cell)
+{
+	return cell.n == 1 && cell.p[0] == '-';
+}
+
+/* These append to `to`. Empty text makes an absent cell. */
+void cell_escape(struct buf *to, struct str text);
+void cell_unescape(struct buf *to, struct str cell);
+void cell_addframe(struct buf *to, struct str cell); /* as a stack frame or an attr's value */
+void cell_addinert(struct buf *to, struct str cell); /* with a leading =, + and so on escaped */
+
+/* Whether a cell is free of control bytes and of unknown escapes. */
+bool cell_isescaped(struct str cell);
+
+/* Whether `word` can name an attr: letters, digits and underscores. */
+bool cell_isword(struct str word);
+
+bool cell_attr(struct str attrs, struct str key, struct str *value);
+
+/* Starts a pair in `attrs`, which is empty or holds pairs. The value comes next. */
+static inline void
+cell_addkey(struct buf *attrs, struct str key)
+{
+	char *p = buf_room(attrs, key.n + 2);
+
+	*p = ';';
+	p = str_put(p + (attrs->n > 0), key);
+	*p++ = '=';
+	buf_done(attrs, p);
+}
+
+static inline void
+cell_addnumber(struct buf *attrs, struct str key, uint64_t value)
+{
+	cell_addkey(attrs, key);
+	buf_done(attrs, num_put(buf_room(attrs, NUM_ROOM), value));
+}
+
+/* What was built in b, as a cell. */
+static inline struct str
+cell_of(const struct buf *b)
+{
+	return b->n > 0 ? buf_str(b) : ABSENT;
+}
+
+/* Orders rows of tab-separated keys: numbers as numbers, the rest bytewise. */
+int cell_cmpkeys(struct str a, struct str b);
+
+#endif

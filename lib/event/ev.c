@@ -1,0 +1,105 @@
+#include "event/ev.h"
+
+const char *const ev_column_names[EV_COLUMNS] = {"time", "kind", "value", "self", "count", "unit",
+    "addr", "run", "track", "module", "name", "stack", "attrs"};
+
+const char ev_kind_names[EV_KINDS][8] = {"start\t", "stop\t", "mark\t", "span\t", "sample\t"};
+
+static inline char *
+put_text(char *p, struct str text, char after)
+{
+	if (text.n == 1)
+		*p++ = text.p[0];
+	else
+		p = str_put(p, text);
+	*p = after;
+	return p + 1;
+}
+
+static inline char *
+put_number(char *p, uint64_t value)
+{
+	p = num_put(p, value);
+	*p = '\t';
+	return p + 1;
+}
+
+void
+ev_write(struct out *out, const struct ev *e)
+{
+	char *p = out_room(out,
+	    (size_t)8 * NUM_ROOM + e->unit.n + e->track.n + e->module.n + e->name.n + e->stack.n +
+		e->attrs.n);
+
+	p = e->has_time ? put_number(p, e->time) : str_put(p, STR("-\t"));
+	memcpy(p, ev_kind_names[e->kind], sizeof ev_kind_names[0]);
+	p += e->kind == EV_SAMPLE ? 7 : e->kind == EV_START ? 6 : 5;
+	if (ev_ispoint(e))
+		p = str_put(p, STR("-\t-\t-\t"));
+	else
+		p = put_number(put_number(put_number(p, e->value), e->self), e->count);
+	p = put_text(p, e->unit, '\t');
+	p = e->has_addr ? num_puthex(p, e->addr) : str_put(p, ABSENT);
+	*p++ = '\t';
+	p = put_number(p, e->run);
+	p = put_text(p, e->track, '\t');
+	p = put_text(p, e->module, '\t');
+	p = put_text(p, e->name, '\t');
+	p = put_text(p, e->stack, '\t');
+	out_done(out, put_text(p, e->attrs, '\n'));
+}
+
+struct ev
+ev_new(const struct sink *sink, enum ev_kind kind, struct str unit)
+{
+	return (struct ev){.kind = kind,
+	    .has_time = true,
+	    .count = 1,
+	    .run = sink->run,
+	    .unit = unit,
+	    .track = ABSENT,
+	    .module = ABSENT,
+	    .name = ABSENT,
+	    .stack = ABSENT,
+	    .attrs = ABSENT};
+}
+
+int
+ev_column(struct str name)
+{
+	for (int i = 0; i < EV_COLUMNS; i++)
+		if (str_eq(name, str_of(ev_column_names[i])))
+			return i;
+	return -1;
+}
+
+struct str
+ev_clock(struct str unit)
+{
+	return ev_isclock(unit) ? unit : STR("ns");
+}
+
+size_t
+ev_depth(const struct ev *e)
+{
+	size_t depth = !cell_absent(e->stack);
+
+	for (size_t i = 0; i < e->stack.n; i++)
+		depth += e->stack.p[i] == ';';
+	return depth;
+}
+
+int
+ev_follows(struct in *in, const struct ev *e, struct str clock, uint64_t time)
+{
+	if (!e->has_time)
+		return in_fail(in, "column 1 (time): the row has no time, and needs one here");
+	if (clock.n > 0 && !str_eq(e->unit, clock))
+		return in_fail(
+		    in, "two clocks on one track: %.*s and %.*s", QUOTE(clock), QUOTE(e->unit));
+	if (e->time < time)
+		return in_fail(in,
+		    "time runs backwards on this track; if logs were joined, give them all to one "
+		    "decoder, which makes each a run");
+	return 0;
+}

@@ -1,0 +1,13 @@
+/* Reads a stream of events, and says what is wrong with a bad row. */
+#ifndef EVREAD_H
+#define EVREAD_H
+
+#include "event/ev.h"
+
+/* Checks every column. Returns as in_line does. */
+int ev_read(struct in *in, struct ev *e);
+
+/* The next line that is not blank or a comment; it records #error lines. */
+int ev_nextline(struct in *in, struct str *line);
+
+#endif

@@ -1,0 +1,117 @@
+#include "event/key.h"
+
+static const char *
+parse_field(struct key_field *f, struct str label)
+{
+	struct str width = label, name = str_cut(&width, '/');
+
+	*f = (struct key_field){.label = label, .column = ev_column(name)};
+	if (name.n == 0)
+		return "a key is empty";
+	if (name.n == label.n) {
+		f->seen = f->column >= 0;
+		return cell_isescaped(label) && !str_has(label, '=') && !str_has(label, ';') ?
+		    NULL :
+		    "a key is a column, an attr's name or a bucket, and keys are joined by commas";
+	}
+	if (f->column == EV_TIME && unit_parse(width, &f->width) && f->width.ticks > 0)
+		return NULL;
+	if (f->column == EV_ADDR && num_parseany(width, &f->width.ticks) && f->width.ticks > 0)
+		return NULL;
+	return "a bucket is like time/10ms, time/5000 or addr/256";
+}
+
+const char *
+key_parse(struct key *k, const char *list)
+{
+	k->n = 0;
+	for (struct str rest = str_of(list); rest.n > 0;) {
+		struct str label = str_trim(str_cut(&rest, ','));
+		const char *fault;
+
+		if (str_eq(label, STR("unit")))
+			continue;
+		if (k->n == KEY_MAXFIELDS)
+			return "more than the limit of 32 keys";
+		for (size_t i = 0; i < k->n; i++)
+			if (str_eq(k->fields[i].label, label))
+				return "a key is named twice";
+		if ((fault = parse_field(&k->fields[k->n++], label)) != NULL)
+			return fault;
+	}
+	k->first = k->n > 0 ? k->fields[0].column : 0;
+	k->last = k->first + (int)k->n - 1;
+	for (size_t i = 0; i < k->n; i++)
+		if (k->fields[i].column < 0 || k->fields[i].column != k->first + (int)i ||
+		    k->fields[i].width.ticks > 0)
+			k->last = -1;
+	return NULL;
+}
+
+static struct str
+bucket(const struct key_field *f, const struct ev *e, char room[NUM_ROOM])
+{
+	uint64_t width = f->width.ticks;
+	char *end;
+
+	if (f->column == EV_TIME ? !e->has_time : !e->has_addr)
+		return ABSENT;
+	if (f->column == EV_TIME)
+		end = num_put(room, e->time - e->time % width);
+	else
+		end = num_puthex(room, e->addr - e->addr % width);
+	return (struct str){room, (size_t)(end - room)};
+}
+
+int
+key_of(struct key *k, struct in *in, const struct ev *e, struct str *cells)
+{
+	k->text.n = 0;
+	for (struct key_field *f = k->fields; f < k->fields + k->n; f++) {
+		char room[NUM_ROOM], *p;
+		struct str cell;
+
+		if (f->column < 0) {
+			bool found = cell_attr(e->attrs, f->label, &cell);
+
+			f->seen |= found;
+			if (!found || cell.n == 0)
+				cell = ABSENT;
+		} else if (f->width.ticks == 0) {
+			cell = ev_cell(e, f->column);
+		} else if (f->width.in_ns && !str_eq(ev_clock(e->unit), STR("ns"))) {
+			return in_fail(in,
+			    "%.*s needs times in ns, but this row's clock is %.*s: give a bare "
+			    "number, "
+			    "as in time/5000",
+			    QUOTE(f->label), QUOTE(e->unit));
+		} else {
+			cell = bucket(f, e, room);
+			f->seen |= !cell_absent(cell);
+		}
+		p = str_put(buf_room(&k->text, cell.n + 1), cell);
+		*p++ = '\t';
+		buf_done(&k->text, p);
+	}
+	buf_add(&k->text, e->unit);
+	*cells = buf_str(&k->text);
+	return 0;
+}
+
+const struct key_field *
+key_unseen(const struct key *k)
+{
+	for (size_t i = 0; i < k->n; i++)
+		if (!k->fields[i].seen)
+			return &k->fields[i];
+	return NULL;
+}
+
+bool
+key_has(const struct key *k, enum ev_column column)
+{
+	for (size_t i = 0; i < k->n; i++)
+		if (k->fields[i].column == (int)column)
+			return true;
+	return false;
+}

@@ -1,0 +1,60 @@
+/* Turns a list such as module,name into a selector, and an event into its key. */
+#ifndef KEY_H
+#define KEY_H
+
+#include "event/ev.h"
+#include "base/map.h"
+#include "event/quantity.h"
+
+enum { KEY_MAXFIELDS = 32, KEY_MAXGROUPS = 10000000 };
+
+#define KEY_TOO_MANY_GROUPS "more than the limit of 10,000,000 groups: use a coarser key"
+
+struct key_field {
+	struct str label;      /* as typed */
+	int column;            /* -1 for an attr */
+	struct duration width; /* of a bucket; 0 ticks for a plain column */
+	bool seen;             /* some row had it */
+};
+
+/* unit is part of every key, after these fields. */
+struct key {
+	size_t n;
+	struct key_field fields[KEY_MAXFIELDS];
+	int first, last; /* the columns, if the fields are just a run of them; else last is -1 */
+	struct buf text;
+};
+
+/* NULL, or what is wrong with the list, which must outlive the key. */
+const char *key_parse(struct key *k, const char *list);
+
+/* The cells of a row that was read, joined by tabs; good until the next call. -1 on trouble. */
+int key_of(struct key *k, struct in *in, const struct ev *e, struct str *cells);
+
+/* An attr or bucket that no row had, or NULL. */
+const struct key_field *key_unseen(const struct key *k);
+
+bool key_has(const struct key *k, enum ev_column column);
+
+/*
+ * The record of a row's key, in a map that is only ever filled by this and has
+ * the limit of KEY_MAXGROUPS. NULL on trouble. The usual keys need no copy.
+ */
+static inline void *
+key_record(struct key *k, struct map *map, struct in *in, const struct ev *e)
+{
+	struct str cells;
+	void *record;
+
+	if (k->n > 0 && k->last >= 0)
+		record = map_getjoined(map, ev_cells(e, k->first, k->last), e->unit);
+	else if (key_of(k, in, e, &cells) == 0)
+		record = map_get(map, cells);
+	else
+		return NULL;
+	if (record == NULL)
+		in_reject(in, KEY_TOO_MANY_GROUPS);
+	return record;
+}
+
+#endif

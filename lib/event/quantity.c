@@ -1,0 +1,73 @@
+#include "event/quantity.h"
+#include "base/num.h"
+
+static const char *const suffixes[] = {"ns", "us", "ms", "s"};
+
+bool
+unit_parse(struct str s, struct duration *d)
+{
+	struct str number = {s.p, 0}, suffix;
+
+	while (number.n < s.n && (is_digit(s.p[number.n]) || s.p[number.n] == '.'))
+		number.n++;
+	suffix = str_from(s, number.n);
+	d->in_ns = suffix.n > 0;
+	if (!d->in_ns)
+		return num_parse(number, &d->ticks);
+	if (str_eq(suffix, STR("\xc2\xb5s")))
+		suffix = STR("us");
+	for (unsigned i = 0; i < COUNT(suffixes); i++)
+		if (str_is(suffix, suffixes[i]))
+			return num_parsefixed(number, 3 * i, &d->ticks);
+	return false;
+}
+
+void
+unit_addgrouped(struct buf *to, struct dec d)
+{
+	char digits[DEC_ROOM];
+	struct str fraction = {digits, (size_t)(dec_put(digits, d) - digits)}, whole;
+
+	if (str_skip(&fraction, "-"))
+		buf_addc(to, '-');
+	whole = str_cut(&fraction, '.');
+	for (size_t i = 0; i < whole.n; i++) {
+		if (i > 0 && (whole.n - i) % 3 == 0)
+			buf_addc(to, ',');
+		buf_addc(to, whole.p[i]);
+	}
+	if (fraction.n > 0)
+		buf_printf(to, ".%.*s", QUOTE(fraction));
+}
+
+/* The places after the point that leave `digits` significant ones, once rounded. */
+static int
+places_for(double x, int digits)
+{
+	double scale = 1;
+	int places = digits - 1;
+
+	for (int i = 0; i < places; i++)
+		scale *= 10;
+	x *= scale;
+	while (places > 0 && x >= 10 * scale - 0.5) {
+		x /= 10;
+		places--;
+	}
+	return places;
+}
+
+void
+unit_addtime(struct buf *to, struct dec ns, int digits)
+{
+	double x = dec_todouble((struct dec){ns.whole, ns.millionths, false});
+	size_t i = 0;
+	int places;
+
+	for (; i + 1 < COUNT(suffixes) && x >= (digits > 3 ? 1000 : 999.5); i++)
+		x /= 1000;
+	places = i == 0 && ns.millionths == 0 ? 0 : places_for(x, digits);
+	if (i == 1)
+		places = MIN(places, 3);
+	buf_printf(to, "%s%.*f %s", ns.minus ? "-" : "", places, x, suffixes[i]);
+}

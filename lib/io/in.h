@@ -1,0 +1,107 @@
+/*
+ * Buffered read(2), or a block of memory. An input keeps its position, its
+ * first trouble and its warnings; cli reports them.
+ *
+ * A slice that an input gives is good until the next call on that input, and
+ * is followed by SCAN_PAD readable bytes.
+ */
+#ifndef IN_H
+#define IN_H
+
+#include "io/out.h"
+#include "io/tabscan.h"
+
+enum { IN_MAXLINE = 1 << 20, IN_HEAD = 1024, IN_CAUSE = 400, IN_WARNINGS = 12 };
+
+enum in_state {
+	IN_SOUND,
+	IN_DAMAGED, /* of the right kind, but cut or garbled: -l forgives it */
+	IN_REFUSED, /* unreadable, of the wrong kind, or past a limit */
+	IN_UNHEARD  /* the tied output failed, so reading stopped */
+};
+
+struct in_remark {
+	const char *format; /* tells one warning from another */
+	uint64_t count;
+	bool placed;
+	uint64_t line, byte; /* byte serves where line is 0 */
+	char text[IN_CAUSE];
+};
+
+struct in {
+	char *buf; /* buf[end] is NUL, so a scan always stops */
+	size_t pos, end, cap;
+	uint64_t line;
+	uint64_t base; /* the offset of buf[0] in the input */
+	int fd;
+	struct str memory;
+	bool ended;
+	struct out *tied; /* flushed before each read, to keep a pipeline live */
+	void (*on_read)(const struct in *);
+	enum in_state state;
+	struct in_remark trouble, warnings[IN_WARNINGS];
+	struct in_remark upstream; /* the first #error line */
+	char head[IN_HEAD];        /* the first bytes, to say what a wrong input is */
+	size_t head_size;
+};
+
+void in_fd(struct in *in, int fd, struct out *tied);
+void in_mem(struct in *in, struct str bytes);
+void in_free(struct in *in);
+
+/*
+ * 1 and a line, without its BOM, CR and newline; 0 at the end; -1 on trouble.
+ * A last line with no newline may have been cut, so it is trouble to in_line,
+ * and a warning to in_typedline, which is for lists that people write.
+ */
+int in_line(struct in *in, struct str *line);
+int in_typedline(struct in *in, struct str *line);
+
+/* Gives back the line just read, for the next call to read again. */
+void in_unread(struct in *in, struct str line);
+
+void in_fill(struct in *in, size_t want);
+
+/* All that is buffered: at least `want` bytes, unless the input ends or fails first. */
+static inline struct str
+in_peek(struct in *in, size_t want)
+{
+	if (in->end - in->pos < want)
+		in_fill(in, want);
+	return (struct str){in->buf + in->pos, in->end - in->pos};
+}
+
+static inline void
+in_skip(struct in *in, size_t n)
+{
+	in->pos += n;
+}
+
+/* Takes the n bytes at the position, and the newline after them, as one line. */
+static inline void
+in_skipline(struct in *in, size_t n)
+{
+	in->pos += n + 1;
+	in->line++;
+}
+
+/* What a reader returns where it finds no more bytes: -1 if a read failed, or 0. */
+static inline int
+in_result(const struct in *in)
+{
+	return in->state == IN_SOUND ? 0 : -1;
+}
+
+/* These record the first cause, and return -1. */
+int in_fail(struct in *in, const char *fmt, ...) PRINTFLIKE(2, 3);   /* damage here */
+int in_reject(struct in *in, const char *fmt, ...) PRINTFLIKE(2, 3); /* refusal here */
+int in_refuse(struct in *in, const char *fmt, ...) PRINTFLIKE(2, 3); /* of the whole input */
+
+/* These are counted by format, and said once. */
+void in_warn(struct in *in, const char *fmt, ...) PRINTFLIKE(2, 3); /* about this place */
+void in_note(struct in *in, const char *fmt, ...) PRINTFLIKE(2, 3); /* about the whole input */
+
+/* Records the message of an #error line. Reading goes on. */
+void in_upstream(struct in *in, struct str message);
+
+#endif

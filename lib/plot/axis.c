@@ -1,0 +1,159 @@
+#include "plot/axis.h"
+#include "event/display.h"
+#include "event/quantity.h"
+
+#define MICROSECONDS "\xc2\xb5s"
+
+enum { TICKS_UP = 6, TICKS_ACROSS = 12 }; /* at most */
+
+struct ticks {
+	uint64_t first, step, scale;
+	const char *prefix; /* of the unit in the caption; for ns it is the whole unit */
+};
+
+static double
+part(const struct axis *a, uint64_t value)
+{
+	return (double)(MIN(MAX(value, a->from), a->to) - a->from) / (double)(a->to - a->from);
+}
+
+double
+axis_x(const struct axis *a, uint64_t value)
+{
+	return a->plot.x + a->plot.width * part(a, value);
+}
+
+double
+axis_y(const struct axis *a, uint64_t value)
+{
+	return a->plot.y + a->plot.height * (1 - part(a, value));
+}
+
+/* The least of 1, 2, 5, 10 ... that cuts `length` into under `most` parts. */
+static uint64_t
+round_step(uint64_t length, unsigned most)
+{
+	uint64_t power = 1, least = length / most + 1;
+
+	while (power < (least + 9) / 10)
+		power *= 10;
+	return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}
+
+uint64_t
+axis_ceiling(uint64_t value)
+{
+	uint64_t step = round_step(value, TICKS_UP - 1);
+
+	num_add(&value, (step - value % step) % step);
+	return MAX(value, 1);
+}
+
+static struct ticks
+choose_ticks(const struct axis *a, unsigned most)
+{
+	static const char *const times[] = {"ns", MICROSECONDS, "ms", "s"};
+	static const char *const counts[] = {
+	    "", NULL, "millions of ", "billions of ", "trillions of "};
+	bool in_ns = str_eq(a->unit, STR("ns"));
+	const char *const *prefixes = in_ns ? times : counts;
+	struct ticks t = {a->from, round_step(a->to - a->from, most), 1, prefixes[0]};
+	uint64_t scale = 1000;
+
+	/* A label has three decimals at most. */
+	for (size_t i = 1; i < (in_ns ? COUNT(times) : COUNT(counts)); i++, scale *= 1000)
+		if (prefixes[i] != NULL && a->to >= scale && t.step >= scale / 1000) {
+			t.scale = scale;
+			t.prefix = prefixes[i];
+		}
+	num_add(&t.first, (t.step - a->from % t.step) % t.step);
+	return t;
+}
+
+static struct str
+tick_label(struct buf *text, const struct ticks *t, uint64_t value)
+{
+	text->n = 0;
+	unit_addgrouped(text, dec_div(DEC(value), t->scale));
+	return buf_str(text);
+}
+
+static void
+add_unit(struct buf *to, struct str unit)
+{
+	struct buf text = {0};
+
+	text_addcell(&text, unit);
+	svg_fit(to, buf_str(&text), 200);
+	buf_free(&text);
+}
+
+static struct str
+full_caption(struct buf *text, const struct axis *a, const struct ticks *t, struct str caption)
+{
+	buf_set(text, caption);
+	buf_printf(text, " (%s", t->prefix);
+	if (!str_eq(a->unit, STR("ns")))
+		add_unit(text, a->unit);
+	buf_addc(text, ')');
+	return buf_str(text);
+}
+
+void
+axis_across(struct svg *s, const struct axis *a, struct str caption)
+{
+	struct ticks t = choose_ticks(a, TICKS_ACROSS);
+	double bottom = a->plot.y + a->plot.height, free_from = 0;
+	struct buf text = {0};
+
+	for (uint64_t value = t.first; value <= a->to;) {
+		double x = axis_x(a, value), half = svg_textwidth(tick_label(&text, &t, value)) / 2;
+
+		svg_line(s, "grid", x, a->plot.y, x, bottom);
+		if (x - half >= free_from && x + half <= SVG_WIDTH) {
+			svg_line(s, "rule", x, bottom, x, bottom + 4);
+			svg_text(s, x, bottom + 13, SVG_CENTRE, buf_str(&text));
+			free_from = x + half + 10;
+		}
+		if (!num_add(&value, t.step))
+			break;
+	}
+	svg_line(s, "rule", a->plot.x, bottom, a->plot.x + a->plot.width, bottom);
+	svg_text(s, a->plot.x + a->plot.width / 2, bottom + 30, SVG_CENTRE,
+	    full_caption(&text, a, &t, caption));
+	buf_free(&text);
+}
+
+void
+axis_up(struct svg *s, const struct axis *a, struct str caption)
+{
+	struct ticks t = choose_ticks(a, TICKS_UP);
+	struct buf text = {0};
+
+	for (uint64_t value = t.first; value <= a->to;) {
+		double y = axis_y(a, value);
+
+		svg_line(s, "grid", a->plot.x, y, a->plot.x + a->plot.width, y);
+		svg_text(s, a->plot.x - 6, y, SVG_RIGHT, tick_label(&text, &t, value));
+		if (!num_add(&value, t.step))
+			break;
+	}
+	svg_text(s, a->plot.x, a->plot.y - 12, SVG_LEFT, full_caption(&text, a, &t, caption));
+	buf_free(&text);
+}
+
+void
+axis_addamount(struct buf *to, uint64_t value, struct str unit, int digits)
+{
+	if (str_eq(unit, STR("ns"))) {
+		unit_addtime(to, DEC(value), digits);
+		if (to->p[to->n - 2] == 'u') {
+			to->n -= 2;
+			buf_add(to, STR(MICROSECONDS));
+		}
+		return;
+	}
+	unit_addgrouped(to, DEC(value));
+	buf_addc(to, ' ');
+	add_unit(to, unit);
+}

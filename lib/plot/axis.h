@@ -1,0 +1,28 @@
+/* A picture's axis: round ticks, in a unit that keeps their labels short. */
+#ifndef AXIS_H
+#define AXIS_H
+
+#include "plot/svg.h"
+
+enum { AXIS_BELOW = 42 }; /* the height that axis_across takes below its plot */
+
+struct axis {
+	uint64_t from, to; /* to is the greater */
+	struct str unit;   /* a cell */
+	struct box plot;
+};
+
+double axis_x(const struct axis *a, uint64_t value);
+double axis_y(const struct axis *a, uint64_t value);
+
+/* Each draws grid lines, labels, and a caption such as "time (ms)" or "sum (millions of ops)". */
+void axis_across(struct svg *s, const struct axis *a, struct str caption);
+void axis_up(struct svg *s, const struct axis *a, struct str caption);
+
+/* The least round number from `value` up, for the top of an axis_up. */
+uint64_t axis_ceiling(uint64_t value);
+
+/* Appends 1.23 ms or 1,234 cycles. */
+void axis_addamount(struct buf *to, uint64_t value, struct str unit, int digits);
+
+#endif

@@ -1,0 +1,95 @@
+#include "plot/barmerge.h"
+
+/* With every time in one grain there is a bar for each row and depth, which is under HELD / 2. */
+enum { HELD = 1 << 16, PIXELS = 1024 };
+
+static int
+by_place(const void *left, const void *right)
+{
+	const struct bar *a = left, *b = right;
+
+	if (a->track != b->track)
+		return ORDER(a->track, b->track);
+	if (a->depth != b->depth)
+		return ORDER(a->depth, b->depth);
+	if (a->first != b->first)
+		return ORDER(a->first, b->first);
+	return a->last != b->last ? ORDER(b->last, a->last) :
+				    str_cmp(map_key(a->name), map_key(b->name));
+}
+
+/* The name is chosen by majority vote, which needs no list of the others. */
+void
+bars_absorb(struct bar *into, const struct bar *bar)
+{
+	into->first = MIN(into->first, bar->first);
+	into->last = MAX(into->last, bar->last);
+	into->count += bar->count;
+	into->longest = MAX(into->longest, bar->longest);
+	into->mixed |= bar->mixed || bar->name != into->name;
+	into->weight += bar->name == into->name ? bar->weight : -bar->weight;
+	if (into->weight < 0) {
+		into->weight = -into->weight;
+		into->name = bar->name;
+	}
+}
+
+static bool
+coincide(const struct bars *b, const struct bar *x, const struct bar *y)
+{
+	uint64_t differing = (x->first ^ y->first) | (x->last ^ y->last);
+
+	return x->track == y->track && x->depth == y->depth &&
+	    (b->grain >= 64 || differing >> b->grain == 0);
+}
+
+static void
+raise_grain(struct bars *b)
+{
+	while (b->grain < 64 && (b->last - b->first) >> b->grain >= PIXELS)
+		b->grain++;
+}
+
+void
+bars_merge(struct bars *b)
+{
+	struct bar *all = b->all.at;
+	size_t kept = 0;
+
+	raise_grain(b);
+	for (size_t i = 0; i < b->all.n; i++)
+		all[i].track = bars_row(b, all[i].track) << b->band;
+	ARRAY_SORT(b->all, by_place);
+	for (size_t i = 0; i < b->all.n; i++) {
+		/* Bars that begin in one grain are neighbours, but may end in a few. */
+		size_t twin = kept;
+
+		for (size_t back = 1; back <= MIN(kept, 8) && twin == kept; back++)
+			if (coincide(b, &all[kept - back], &all[i]))
+				twin = kept - back;
+		if (twin < kept)
+			bars_absorb(&all[twin], &all[i]);
+		else
+			all[kept++] = all[i];
+	}
+	b->all.n = kept;
+}
+
+void
+bars_add(struct bars *b, struct bar bar)
+{
+	b->first = MAX(b->from, b->all.n > 0 ? MIN(b->first, bar.first) : bar.first);
+	b->last = MIN(b->to, MAX(b->last, bar.last));
+	while (bars_row(b, bar.track) >= BARS_MAXROWS)
+		b->band++;
+	/* Once there is a grain, most spans coincide with one of the last few. */
+	for (size_t back = 1; b->grain > 0 && back <= MIN(b->all.n, 8); back++)
+		if (coincide(b, &b->all.at[b->all.n - back], &bar)) {
+			bars_absorb(&b->all.at[b->all.n - back], &bar);
+			return;
+		}
+	if (b->all.n == HELD)
+		for (bars_merge(b); b->all.n > HELD / 2; bars_merge(b))
+			b->grain++;
+	*ARRAY_PUSH(b->all) = bar;
+}

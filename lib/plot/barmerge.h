@@ -1,0 +1,42 @@
+/* The bars of a timeline, in bounded memory: those that a picture cannot tell apart are merged. */
+#ifndef BARS_H
+#define BARS_H
+
+#include "plot/legend.h"
+
+enum { BARS_MAXROWS = 128, BARS_MARKS = 200 /* the depth of marks: below any span's */ };
+
+/* One span or mark, or several of one row and depth that begin and end together. */
+struct bar {
+	uint64_t first, last, count, longest;
+	const struct swatch *name; /* that which has most of its time */
+	double weight;             /* the time that is known to be that name's */
+	uint32_t track;
+	uint8_t depth, lane;
+	bool mixed; /* holds other names too */
+};
+
+/* Set the window, and zero the rest. */
+struct bars {
+	ARRAY(struct bar) all;
+	uint64_t from, to;    /* the window */
+	uint64_t first, last; /* of all that lies in it */
+	unsigned grain;       /* times that agree above this bit are the same to a picture */
+	unsigned band;        /* likewise for tracks, which then share a row */
+};
+
+/* Tracks are numbered from 0, in order of first use. */
+void bars_add(struct bars *b, struct bar bar);
+
+/* Merges at the grain, which is first raised to about a pixel. Sorts by row, depth and time. */
+void bars_merge(struct bars *b);
+
+void bars_absorb(struct bar *into, const struct bar *bar);
+
+static inline uint32_t
+bars_row(const struct bars *b, uint32_t track)
+{
+	return track >> b->band;
+}
+
+#endif

@@ -1,0 +1,166 @@
+#include "plot/flame.h"
+#include "plot/axis.h"
+#include "event/cell.h"
+#include "event/display.h"
+
+enum { LANE = 18, TIP = 700 }; /* pixels */
+
+struct view {
+	struct svg *svg;
+	struct axis axis;
+	uint64_t least; /* a narrower box is left to its parent */
+};
+
+static struct str
+node_name(const struct flame_node *node)
+{
+	return str_from(map_key(node), sizeof(struct flame_node *));
+}
+
+struct flame_node *
+flame_child(struct flame *f, struct flame_node *parent, struct str frame)
+{
+	struct flame_node *node;
+
+	buf_set(&f->text, (struct str){(const char *)&parent, sizeof(struct flame_node *)});
+	cell_addframe(&f->text, frame.n > 0 ? frame : ABSENT);
+	if ((node = map_get(&f->nodes, buf_str(&f->text))) != NULL)
+		node->parent = parent;
+	return node;
+}
+
+static int
+last_name_first(const void *a, const void *b)
+{
+	return str_cmp(node_name(*(void *const *)b), node_name(*(void *const *)a));
+}
+
+void
+flame_finish(struct flame *f)
+{
+	/* A parent is made before its children. */
+	for (size_t i = f->nodes.records.n; i-- > 0;) {
+		struct flame_node *node = f->nodes.records.at[i];
+
+		node->total += node->self;
+		node->parent->total += node->total;
+		node->swatch = map_get(&f->swatches, node_name(node));
+		node->swatch->weight += (double)node->total;
+	}
+	ARRAY_SORT(f->nodes.records, last_name_first);
+	for (size_t i = 0; i < f->nodes.records.n; i++) {
+		struct flame_node *node = f->nodes.records.at[i];
+
+		node->sibling = node->parent->child;
+		node->parent->child = node;
+	}
+}
+
+/* The next node in depth-first order, into this one's children or past them. NULL at the end. */
+static const struct flame_node *
+walk(const struct flame_node *node, bool descend, size_t *depth)
+{
+	if (descend && node->child != NULL) {
+		++*depth;
+		return node->child;
+	}
+	for (; node != NULL && node->sibling == NULL; node = node->parent)
+		--*depth;
+	return node != NULL ? node->sibling : NULL;
+}
+
+void
+flame_fold(struct out *out, struct flame *f)
+{
+	struct buf path = {0};
+	ARRAY(size_t) ends = {0}; /* of each ancestor in path */
+	size_t depth = 0;
+
+	for (const struct flame_node *node = f->root.child; node != NULL;
+	     node = walk(node, true, &depth)) {
+		ends.n = depth;
+		path.n = depth > 0 ? ends.at[depth - 1] : 0;
+		buf_add(&path, depth > 0 ? STR(";") : STR(""));
+		f->text.n = 0;
+		text_addcell(&f->text, node_name(node));
+		cell_addframe(
+		    &path, cell_absent(buf_str(&f->text)) ? node_name(node) : buf_str(&f->text));
+		*ARRAY_PUSH(ends) = path.n;
+		if (node->self > 0) {
+			out_str(out, buf_str(&path));
+			out_char(out, ' ');
+			out_u64(out, node->self);
+			out_char(out, '\n');
+		}
+	}
+	buf_free(&path);
+	mem_free(ends.at);
+}
+
+static void
+draw_box(const struct view *v, const struct flame_node *node, uint64_t start, size_t depth)
+{
+	const struct axis *axis = &v->axis;
+	struct box b = {axis_x(axis, start),
+	    axis->plot.y + axis->plot.height - LANE * (double)(depth + 1), 0, LANE - 1};
+	struct buf label = {0}, tip = {0};
+
+	b.width = axis_x(axis, start + node->total) - b.x;
+	b.width -= b.width > 2 ? 0.6 : 0;
+	legend_addname(&label, node_name(node), b.width - 6);
+	legend_addname(&tip, node_name(node), TIP);
+	buf_add(&tip, STR(": "));
+	axis_addamount(&tip, node->total, axis->unit, 4);
+	buf_printf(&tip, " (%.1f%%), self ", 100 * (double)node->total / (double)axis->to);
+	axis_addamount(&tip, node->self, axis->unit, 4);
+	svg_bar(v->svg, b, node->swatch->colour, buf_str(&label), buf_str(&tip));
+	buf_free(&label);
+	buf_free(&tip);
+}
+
+/* Returns the number of levels. With no svg it only measures. */
+static size_t
+draw_boxes(const struct view *v, const struct flame *f)
+{
+	ARRAY(uint64_t) starts = {0}; /* of the next box at each depth */
+	size_t depth = 0, levels = 1;
+	bool shown = false;
+
+	*ARRAY_PUSH(starts) = 0;
+	for (const struct flame_node *node = f->root.child; node != NULL;
+	     node = walk(node, shown, &depth)) {
+		uint64_t start = starts.at[depth];
+
+		starts.at[depth] += node->total;
+		starts.n = depth + 1;
+		*ARRAY_PUSH(starts) = start;
+		if ((shown = node->total >= v->least))
+			levels = MAX(levels, depth + 1);
+		if (shown && v->svg != NULL && v->svg->body.buf.n <= SVG_BUDGET)
+			draw_box(v, node, start, depth);
+	}
+	mem_free(starts.at);
+	return levels;
+}
+
+double
+flame_draw(struct svg *s, struct flame *f)
+{
+	struct box plot = {2 * SVG_MARGIN, SVG_TOP, SVG_WIDTH - 4 * SVG_MARGIN, 0};
+	struct view v = {
+	    NULL, {0, f->root.total, f->unit, plot}, f->root.total / SVG_WIDTH / 2 + 1};
+	double height;
+
+	legend_colour(&f->swatches);
+	do {
+		s->body.buf.n = 0;
+		v.svg = NULL;
+		v.axis.plot.height = LANE * (double)draw_boxes(&v, f);
+		v.svg = s;
+		axis_across(s, &v.axis, STR("sum of self, in order of name"));
+		draw_boxes(&v, f);
+		height = legend_draw(s, f->swatches.records.at, f->swatches.records.n,
+		    SVG_TOP + v.axis.plot.height + AXIS_BELOW);
+	} while (s->body.buf.n > SVG_BUDGET && num_add(&v.least, v.least));
+	return height;
+}

@@ -1,0 +1,160 @@
+#include "plot/svg.h"
+#include "event/display.h"
+
+#define CHAR_WIDTH 6.7 /* of the widest common monospaced fonts, at 11 px */
+#define TITLE_SCALE (15.0 / 11)
+#define ELLIPSIS STR("\xe2\x80\xa6")
+
+/* Each shows against both backgrounds, and takes a black label. */
+static const char *const palette[SVG_GREY + 1] = {"5b9bd5", "f28e2b", "59b35a", "ef6a6a", "b08ad6",
+    "3fbfb6", "e3c030", "f293c4", "b98d68", "a3b53a", "a8cdf0", "fac38c", "a5dc9a", "f7b0a8",
+    "d6c2ee", "9fe3dc", "f0e08c", "d873d0", "d9bfa3", "8088f0", "a9adb3"};
+
+static const char style[] =
+    "text{font:11px ui-monospace,Menlo,Consolas,'DejaVu Sans "
+    "Mono',monospace;fill:#24292f;white-space:pre}"
+    ".title{font-size:15px;font-weight:bold}.page{fill:#fff}.shade{fill:#8881}"
+    ".grid{stroke:#8884}.rule{stroke:#888}.alert{stroke:#d1242f;stroke-width:1.5}"
+    "path{fill:none;stroke-width:1.6;stroke-linejoin:round}"
+    "@media(prefers-color-scheme:dark){text{fill:#e1e6eb}.page{fill:#161b22}.alert{stroke:#ff7b72}}"
+    "text.label{fill:#000;pointer-events:none}";
+
+static void
+put_escaped(struct out *out, struct str text)
+{
+	for (size_t i = 0; i < text.n; i++) {
+		char c = text.p[i];
+
+		if (c == '<' || c == '>' || c == '&')
+			out_str(out,
+			    c == '<'     ? STR("&lt;") :
+				c == '>' ? STR("&gt;") :
+					   STR("&amp;"));
+		else
+			out_char(out, c);
+	}
+}
+
+double
+svg_textwidth(struct str text)
+{
+	return CHAR_WIDTH * (double)text_width(text);
+}
+
+/* Paths and qualified names differ at their ends, so more of the end is kept, or only that. */
+void
+svg_fit(struct buf *to, struct str text, double width)
+{
+	size_t room = width > 0 ? (size_t)(width / CHAR_WIDTH + 1e-6) : 0;
+
+	/* Accents have no width, so only their bytes can bound a run of them. */
+	if (text_width(text) <= room && text.n <= 8 * room) {
+		buf_add(to, text);
+	} else if (room >= 7) {
+		size_t front = room < 24 && str_has(text, '/') ? 0 : room / 3;
+		struct str head = text_head(text, front), tail = text_tail(text, room - front - 1);
+
+		buf_add(to, head.n <= 8 * room ? head : STR(""));
+		buf_add(to, ELLIPSIS);
+		buf_add(to, tail.n <= 8 * room ? tail : STR(""));
+	}
+}
+
+static void
+put_text(struct out *out, double x, double y, const char *attributes, struct str text)
+{
+	if (text.n == 0)
+		return;
+	out_printf(out, "<text x=\"%.1f\" y=\"%.1f\"%s>", x, y + 4, attributes);
+	put_escaped(out, text);
+	out_str(out, STR("</text>\n"));
+}
+
+void
+svg_text(struct svg *s, double x, double y, enum svg_anchor anchor, struct str text)
+{
+	static const char *const anchors[] = {
+	    "", " text-anchor=\"middle\"", " text-anchor=\"end\""};
+
+	put_text(&s->body, x, y, anchors[anchor], text);
+}
+
+void
+svg_line(struct svg *s, const char *class, double x1, double y1, double x2, double y2)
+{
+	out_printf(&s->body,
+	    "<line class=\"%s\" x1=\"%.1f\" y1=\"%.1f\" x2=\"%.1f\" y2=\"%.1f\"/>\n", class, x1, y1,
+	    x2, y2);
+}
+
+static void
+open_rect(struct out *out, struct box b)
+{
+	out_printf(out, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\"", b.x, b.y,
+	    b.width, b.height);
+}
+
+void
+svg_shade(struct svg *s, struct box b)
+{
+	open_rect(&s->body, b);
+	out_str(&s->body, STR(" class=\"shade\"/>\n"));
+}
+
+static void
+close_with_tip(struct out *out, const char *element, struct str tip)
+{
+	if (tip.n == 0) {
+		out_str(out, STR("/>\n"));
+		return;
+	}
+	out_str(out, STR("><title>"));
+	put_escaped(out, tip);
+	out_printf(out, "</title></%s>\n", element);
+}
+
+void
+svg_bar(struct svg *s, struct box b, int colour, struct str label, struct str tip)
+{
+	open_rect(&s->body, b);
+	out_printf(&s->body, " fill=\"#%s\"", palette[colour]);
+	close_with_tip(&s->body, "rect", tip);
+	s->scratch.n = 0;
+	if (b.height >= 12)
+		svg_fit(&s->scratch, label, b.width - 6);
+	put_text(&s->body, b.x + 3, b.y + b.height / 2, " class=\"label\"", buf_str(&s->scratch));
+}
+
+void
+svg_path(struct svg *s, struct str path, int colour, bool dashed, struct str tip)
+{
+	out_printf(
+	    &s->body, "<path stroke=\"#%s\" d=\"%.*s\"", palette[colour], (int)path.n, path.p);
+	if (dashed)
+		out_str(&s->body, STR(" stroke-dasharray=\"6 6\""));
+	close_with_tip(&s->body, "path", tip);
+}
+
+void
+svg_finish(struct svg *s, struct out *out, const char *title, double height)
+{
+	struct buf text = {0};
+
+	text_add(&text, str_of(title));
+	s->scratch.n = 0;
+	svg_fit(&s->scratch, buf_str(&text), (SVG_WIDTH - 2 * SVG_MARGIN) / TITLE_SCALE);
+	height += SVG_MARGIN;
+	out_printf(out,
+	    "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%.0f\" viewBox=\"0 0 "
+	    "%d %.0f\" role=\"img\">\n<title>",
+	    SVG_WIDTH, height, SVG_WIDTH, height);
+	put_escaped(out, buf_str(&text));
+	out_printf(out,
+	    "</title>\n<style>%s</style>\n<rect class=\"page\" fill=\"#fff\" width=\"100%%\" "
+	    "height=\"100%%\"/>\n",
+	    style);
+	put_text(out, SVG_MARGIN, 23, " class=\"title\"", buf_str(&s->scratch));
+	out_str(out, buf_str(&s->body.buf));
+	out_str(out, STR("</svg>\n"));
+	buf_free(&text);
+}

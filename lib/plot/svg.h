@@ -1,0 +1,58 @@
+/*
+ * A picture with no script, on a background that follows the reader's light or
+ * dark setting. Text is monospaced, so that its width is known without a font.
+ */
+#ifndef SVG_H
+#define SVG_H
+
+#include "io/out.h"
+
+enum {
+	SVG_WIDTH = 1100,
+	SVG_MARGIN = 16,
+	SVG_TOP = 46,       /* the first y below the title */
+	SVG_LINE = 16,      /* from one line of text to the next */
+	SVG_BUDGET = 950000 /* bytes: a picture with more is drawn again, more coarsely */
+};
+
+enum svg_anchor { SVG_LEFT, SVG_CENTRE, SVG_RIGHT };
+
+struct box {
+	double x, y, width, height;
+};
+
+/* The body is held, as its height comes first in the file. All text is from text_add. */
+struct svg {
+	struct out body;
+	struct buf scratch;
+};
+
+#define SVG_EMPTY \
+	{ \
+		.body = {.fd = OUT_MEMORY } \
+	}
+
+double svg_textwidth(struct str text);
+
+/* Appends text, less its middle if it is wider than `width` pixels. */
+void svg_fit(struct buf *to, struct str text, double width);
+
+/* y is the middle of the line. */
+void svg_text(struct svg *s, double x, double y, enum svg_anchor anchor, struct str text);
+
+/* `style` is grid, rule or alert. */
+void svg_line(struct svg *s, const char *style, double x1, double y1, double x2, double y2);
+void svg_shade(struct svg *s, struct box b);
+
+/* A bar in one of the palette's colours, with as much of its label as fits. Either text may be
+ * empty. */
+void svg_bar(struct svg *s, struct box b, int colour, struct str label, struct str tip);
+void svg_path(struct svg *s, struct str path, int colour, bool dashed, struct str tip);
+
+/* The palette: two tiers, each of colours that are easily told apart, and then grey. */
+enum { SVG_TIER = 10, SVG_GREY = 2 * SVG_TIER };
+
+/* Writes the whole picture. `title` is any bytes. */
+void svg_finish(struct svg *s, struct out *out, const char *title, double height);
+
+#endif

@@ -1,0 +1,313 @@
+#include <inttypes.h>
+
+#include "plot/timeline.h"
+#include "event/cell.h"
+#include "event/quantity.h"
+
+enum { MAXLANES = 400, MAXOVERLAP = 4, MAXOUTLIERS = 3 };
+enum { LANE = 18, THINNEST = 3, ROOMY = 1000, ROW_GAP = 5, LABEL = 220, TIP = 700 }; /* pixels */
+
+struct row {
+	const struct timeline_track *track, *last_track;
+	struct buf label, note;
+	size_t from, to; /* its bars */
+	unsigned lanes;
+	double y, height;
+};
+
+struct layout {
+	struct timeline *t;
+	struct row rows[BARS_MAXROWS], *order[BARS_MAXROWS];
+	size_t nrows, noutliers;
+	unsigned lanes;
+	double lane_height;
+	const struct timeline_name *outliers[MAXOUTLIERS];
+};
+
+static void
+add_track(
+    struct buf *to, const struct timeline *t, const struct timeline_track *track, double width)
+{
+	struct str name = map_key(track), run = str_cut(&name, '\t');
+
+	if (t->several_runs)
+		buf_printf(to, "run %.*s%s", QUOTE(run), cell_absent(name) ? "" : " ");
+	if (track->label.n > 0 || !cell_absent(name))
+		legend_addname(to, track->label.n > 0 ? track->label : name, width);
+}
+
+static int
+by_track(const void *a, const void *b)
+{
+	return cell_cmpkeys(
+	    map_key((*(struct row *const *)a)->track), map_key((*(struct row *const *)b)->track));
+}
+
+static void
+name_rows(struct layout *l)
+{
+	const struct timeline *t = l->t;
+
+	for (size_t i = 0; i < t->tracks.records.n; i++) {
+		struct row *row = &l->rows[bars_row(&t->bars, (uint32_t)i)];
+
+		row->last_track = t->tracks.records.at[i];
+		if (row->track == NULL) {
+			row->track = row->last_track;
+			l->order[l->nrows++] = row;
+		}
+	}
+	for (struct row *row = l->rows; row < l->rows + l->nrows; row++) {
+		bool shared = row->track != row->last_track;
+
+		add_track(&row->label, t, row->track, shared ? LABEL / 2 : LABEL);
+		if (shared) {
+			buf_add(&row->label, STR(" to "));
+			add_track(&row->label, t, row->last_track, LABEL / 2.0);
+		} else if (row->track->note.n > 0) {
+			legend_addname(&row->note, row->track->note, LABEL);
+		}
+	}
+	mem_sort(l->order, l->nrows, sizeof(struct row *), by_track);
+}
+
+/* Each depth has a lane, and more where its spans overlap. Those past `most` share the last. */
+static void
+assign_lanes(struct bars *bars, struct row *row, unsigned most)
+{
+	uint64_t ends[MAXOVERLAP] = {0};
+	unsigned base = 0, used = 0;
+
+	for (size_t i = row->from; i < row->to; i++) {
+		struct bar *bar = &bars->all.at[i];
+		/* Merged neighbours can seem to overlap by a grain. */
+		uint64_t slack = bars->grain >= 64 ? UINT64_MAX : (UINT64_C(1) << bars->grain) - 1;
+		unsigned k = 0;
+
+		if (i > row->from && bar->depth != bar[-1].depth) {
+			base += used;
+			used = 0;
+		}
+		while (k < used && k + 1 < MAXOVERLAP && ends[k] > bar->first &&
+		    ends[k] - bar->first > slack)
+			k++;
+		ends[k] = k < used ? MAX(ends[k], bar->last) : bar->last;
+		used = MAX(used, k + 1);
+		bar->lane = (uint8_t)MIN(base + k, most - 1);
+	}
+	row->lanes = MIN(base + used, most);
+}
+
+static void
+fill_rows(struct layout *l)
+{
+	struct bars *bars = &l->t->bars;
+
+	for (size_t i = 0; i < bars->all.n; i++) {
+		struct row *row = &l->rows[bars_row(bars, bars->all.at[i].track)];
+
+		if (i == 0 || bars->all.at[i].track != bars->all.at[i - 1].track)
+			row->from = i;
+		row->to = i + 1;
+	}
+	l->lanes = MAXLANES + 1;
+	for (unsigned most = 160; l->lanes > MAXLANES; most -= 1 + most / 8) {
+		l->lanes = 0;
+		for (struct row *row = l->rows; row < l->rows + l->nrows; row++) {
+			assign_lanes(bars, row, most);
+			l->lanes += row->lanes;
+		}
+	}
+}
+
+static double
+usual_length(const struct timeline_name *name)
+{
+	return (name->swatch.weight - (double)name->longest.longest) / (double)(name->count - 1);
+}
+
+/* A span that is far longer than its name's others may still be under a pixel, so it is pointed
+ * out. */
+static void
+find_outliers(struct layout *l)
+{
+	for (size_t i = 0; i < l->t->names.records.n; i++) {
+		const struct timeline_name *name = l->t->names.records.at[i];
+		size_t k = l->noutliers;
+
+		if (name->count < 10 || (double)name->longest.longest <= 4 * usual_length(name))
+			continue;
+		for (; k > 0 && l->outliers[k - 1]->longest.longest < name->longest.longest; k--)
+			if (k < MAXOUTLIERS)
+				l->outliers[k] = l->outliers[k - 1];
+		if (k < MAXOUTLIERS)
+			l->outliers[k] = name;
+		l->noutliers = MIN(l->noutliers + 1, MAXOUTLIERS);
+	}
+	while (l->noutliers > 1 &&
+	    l->outliers[l->noutliers - 1]->longest.longest < l->outliers[0]->longest.longest / 10)
+		l->noutliers--;
+}
+
+static void
+place_rows(struct layout *l)
+{
+	struct box *plot = &l->t->axis.plot;
+	double left = 0, right = 0;
+
+	l->lane_height = MAX(THINNEST, MIN(LANE, ROOMY / MAX(l->lanes, 1)));
+	plot->y = SVG_TOP + SVG_LINE * (double)l->noutliers;
+	plot->height = 0;
+	for (size_t i = 0; i < l->nrows; i++) {
+		struct row *row = l->order[i];
+
+		row->y = plot->y + plot->height;
+		row->height = MAX(row->lanes * l->lane_height, 9) + ROW_GAP;
+		plot->height += row->height;
+		left = MAX(left, svg_textwidth(buf_str(&row->label)));
+		right = MAX(right, svg_textwidth(buf_str(&row->note)));
+	}
+	plot->x = SVG_MARGIN + left + 8;
+	plot->width = SVG_WIDTH - SVG_MARGIN - right - 8 - plot->x;
+}
+
+static void
+add_tip(struct buf *tip, const struct bar *bar, struct str unit)
+{
+	if (bar->count > 1) {
+		unit_addgrouped(tip, DEC(bar->count));
+		buf_printf(tip, " %s%s ", bar->depth == BARS_MARKS ? "marks" : "spans",
+		    bar->mixed ? ", among them" : " of");
+	}
+	legend_addname(tip, map_key(bar->name), TIP);
+	if (bar->depth != BARS_MARKS) {
+		buf_add(tip, bar->count > 1 ? STR(": up to ") : STR(": "));
+		axis_addamount(tip, bar->longest, unit, 4);
+	}
+	buf_add(tip, bar->count > 1 ? STR(", from ") : STR(" at "));
+	axis_addamount(tip, bar->first, unit, 7);
+}
+
+static void
+draw_bar(struct svg *s, const struct layout *l, const struct row *row, const struct bar *bar)
+{
+	const struct axis *axis = &l->t->axis;
+	struct box b = {axis_x(axis, bar->first),
+	    row->y + ROW_GAP / 2.0 + bar->lane * l->lane_height, 0, l->lane_height - 1};
+	struct buf label = {0}, tip = {0};
+
+	b.width = axis_x(axis, bar->last) - b.x;
+	/* A hair's gap keeps a span from the next of its name. */
+	b.width = b.width > 3 && bar->count == 1 ? b.width - 0.6 : MAX(b.width, 1);
+	if (bar->depth == BARS_MARKS)
+		b.height /= 2;
+	/* A merged bar must not read as one long span. */
+	if (bar->count == 1)
+		legend_addname(&label, map_key(bar->name), b.width - 6);
+	else if (b.width > 110)
+		buf_printf(&label, "%" PRIu64 " spans", bar->count);
+	add_tip(&tip, bar, axis->unit);
+	svg_bar(s, b, bar->depth == BARS_MARKS ? SVG_GREY : bar->name->colour, buf_str(&label),
+	    buf_str(&tip));
+	buf_free(&label);
+	buf_free(&tip);
+}
+
+/* Thin bars of one colour that touch are drawn as one. */
+static bool
+joins(const struct axis *axis, const struct bar *run, const struct bar *bar)
+{
+	double pixel = (double)(axis->to - axis->from) / axis->plot.width;
+
+	return bar->lane == run->lane && bar->depth == run->depth &&
+	    bar->name->colour == run->name->colour &&
+	    (double)MAX(bar->longest, run->longest) < 2 * pixel &&
+	    axis_x(axis, bar->first) - axis_x(axis, run->last) < 0.5;
+}
+
+static void
+draw_row(struct svg *s, const struct layout *l, const struct row *row)
+{
+	const struct axis *axis = &l->t->axis;
+	const struct bar *all = l->t->bars.all.at;
+	uint64_t last = 0;
+
+	for (size_t i = row->from; i < row->to;) {
+		struct bar run = all[i];
+
+		while (++i < row->to && joins(axis, &run, &all[i]))
+			bars_absorb(&run, &all[i]);
+		draw_bar(s, l, row, &run);
+		last = MAX(last, run.last);
+	}
+	svg_text(s, axis->plot.x - 8, row->y + row->height / 2, SVG_RIGHT, buf_str(&row->label));
+	svg_text(
+	    s, axis_x(axis, last) + 6, row->y + row->height / 2, SVG_LEFT, buf_str(&row->note));
+}
+
+/* Its caption is on a line of its own above the plot, on whichever side has room. */
+static void
+draw_outlier(struct svg *s, const struct layout *l, const struct timeline_name *name, double y)
+{
+	const struct axis *axis = &l->t->axis;
+	const struct row *row = &l->rows[bars_row(&l->t->bars, name->longest.track)];
+	double left = axis_x(axis, name->longest.first), right = axis_x(axis, name->longest.last),
+	       x = (left + right) / 2;
+	bool leftwards = x > SVG_WIDTH / 2.0;
+	struct buf text = {0};
+
+	legend_addname(&text, map_key(name), 220);
+	buf_add(&text, STR(": "));
+	axis_addamount(&text, name->longest.longest, axis->unit, 3);
+	buf_add(&text, STR(", usually "));
+	axis_addamount(&text, (uint64_t)(usual_length(name) + 0.5), axis->unit, 3);
+	svg_line(s, "alert", x, y - 5, x, y + 5);
+	if (right - left < 8)
+		svg_line(s, "alert", x, axis->plot.y - 3, x, row->y + row->height);
+	svg_text(s, leftwards ? x - 6 : x + 6, y, leftwards ? SVG_RIGHT : SVG_LEFT, buf_str(&text));
+	buf_free(&text);
+}
+
+static double
+draw(struct svg *s, struct layout *l)
+{
+	const struct timeline *t = l->t;
+	const struct box *plot = &t->axis.plot;
+
+	s->body.buf.n = 0;
+	fill_rows(l);
+	place_rows(l);
+	for (size_t i = 1; i < l->nrows; i += 2)
+		svg_shade(s,
+		    (struct box){SVG_MARGIN, l->order[i]->y, SVG_WIDTH - 2 * SVG_MARGIN,
+			l->order[i]->height});
+	axis_across(s, &t->axis, STR("time"));
+	for (size_t i = 0; i < l->nrows && s->body.buf.n <= SVG_BUDGET; i++)
+		draw_row(s, l, l->order[i]);
+	for (size_t i = 0; i < l->noutliers; i++)
+		draw_outlier(s, l, l->outliers[i], SVG_TOP + 4 + SVG_LINE * (double)i);
+	return legend_draw(
+	    s, t->names.records.at, t->names.records.n, plot->y + plot->height + AXIS_BELOW);
+}
+
+double
+timeline_draw(struct svg *s, struct timeline *t)
+{
+	struct layout l = {.t = t};
+	double height;
+
+	legend_colour(&t->names);
+	name_rows(&l);
+	find_outliers(&l);
+	for (;; t->bars.grain++) {
+		bars_merge(&t->bars);
+		height = draw(s, &l);
+		if (s->body.buf.n <= SVG_BUDGET || t->bars.grain >= 64)
+			break;
+	}
+	for (size_t i = 0; i < l.nrows; i++) {
+		buf_free(&l.rows[i].label);
+		buf_free(&l.rows[i].note);
+	}
+	return height;
+}

@@ -1,0 +1,31 @@
+/* Lays out and draws spanplot's picture. */
+#ifndef TIMELINE_H
+#define TIMELINE_H
+
+#include "plot/axis.h"
+#include "plot/barmerge.h"
+
+/* Its map key is the run and track. */
+struct timeline_track {
+	uint32_t number;        /* from 1, in order of first use */
+	struct str label, note; /* from the rowlabel and rownote attrs; may be empty */
+};
+
+/* Its map key is the name. The swatch's weight is the sum of its spans. */
+struct timeline_name {
+	struct swatch swatch;
+	uint64_t count;
+	struct bar longest;
+};
+
+struct timeline {
+	struct bars bars;
+	struct map tracks, names, marks; /* marks holds a struct swatch for each name */
+	struct axis axis;                /* all but its plot */
+	bool several_runs;
+};
+
+/* Returns the picture's height. */
+double timeline_draw(struct svg *s, struct timeline *t);
+
+#endif

@@ -1,0 +1,130 @@
+#include "stats/quantile.h"
+#include "base/mem.h"
+#include "base/num.h"
+
+struct dist_bin {
+	uint64_t value, count;
+};
+
+/*
+ * The middle of the values that share their first 8 bits, which is within
+ * 1/256 of each. There are under 7,500 such values in 64 bits.
+ */
+static uint64_t
+round_value(uint64_t value)
+{
+	uint64_t low = value >> 8;
+
+	for (unsigned shift = 1; shift < 64; shift *= 2)
+		low |= low >> shift;
+	return (value & ~low) | (low + 1) / 2;
+}
+
+/* Neighbouring values start in one cache line. */
+static INLINE uint32_t
+home(const struct dist *d, uint64_t value)
+{
+	return (uint32_t)(((value >> 2 ^ value >> 31) * UINT64_C(0x9e3779b97f4a7c15) >> 40 << 2) |
+		   (value & 3)) &
+	    (d->size - 1);
+}
+
+static INLINE void
+count(struct dist *d, uint64_t value, uint64_t times)
+{
+	uint32_t i;
+
+	if (d->rounded)
+		value = round_value(value);
+	i = home(d, value);
+	while (d->bins[i].count != 0 && d->bins[i].value != value)
+		i = (i + 1) & (d->size - 1);
+	d->used += d->bins[i].count == 0;
+	d->bins[i].value = value;
+	d->bins[i].count += times;
+}
+
+static void
+rebuild(struct dist *d, uint32_t size, bool rounded)
+{
+	struct dist old = *d;
+
+	d->bins = mem_zeroed(size, sizeof *d->bins);
+	d->used = 0;
+	d->size = size;
+	d->rounded = rounded;
+	for (uint32_t i = 0; i < old.size; i++)
+		if (old.bins[i].count != 0)
+			count(d, old.bins[i].value, old.bins[i].count);
+	mem_free(old.bins);
+}
+
+static INLINE void
+add(struct dist *d, uint64_t value, uint64_t times)
+{
+	if (4 * d->used >= 3 * d->size)
+		rebuild(d, MAX(2 * d->size, 4), d->rounded);
+	count(d, value, times);
+	if (d->used > DIST_EXACT)
+		rebuild(d, d->size, true);
+}
+
+void
+dist_drain(struct dist_queue *q)
+{
+	for (size_t i = 0; i < q->n; i++)
+		if (q->at[i].dist->size > 0)
+			PREFETCH(&q->at[i].dist->bins[home(q->at[i].dist, q->at[i].value)]);
+	for (size_t i = 0; i < q->n; i++)
+		add(q->at[i].dist, q->at[i].value, q->at[i].times);
+	q->n = 0;
+}
+
+/* Gathers the bins at the front, by value. It is a radix sort, for speed. */
+static void
+sort_bins(struct dist *d)
+{
+	struct dist_bin *spare = mem_zeroed(d->used, sizeof *spare);
+	uint64_t differing = 0;
+
+	for (uint32_t from = 0, to = 0; from < d->size; from++) {
+		d->bins[to] = d->bins[from];
+		to += d->bins[to].count != 0;
+	}
+	for (uint32_t i = 1; i < d->used; i++)
+		differing |= d->bins[i].value ^ d->bins[0].value;
+	for (unsigned shift = 0; shift < 64 && differing >> shift != 0; shift += 6) {
+		uint32_t starts[65] = {0};
+
+		for (uint32_t i = 0; i < d->used; i++)
+			starts[(d->bins[i].value >> shift & 63) + 1]++;
+		for (size_t digit = 1; digit < 64; digit++)
+			starts[digit] += starts[digit - 1];
+		for (uint32_t i = 0; i < d->used; i++)
+			spare[starts[d->bins[i].value >> shift & 63]++] = d->bins[i];
+		memcpy(d->bins, spare, d->used * sizeof *spare);
+	}
+	mem_free(spare);
+	d->sorted = true;
+}
+
+uint64_t
+dist_rank(struct dist *d, uint64_t rank)
+{
+	uint32_t i = 0;
+
+	if (!d->sorted) {
+		add(d, d->latest, d->repeats);
+		sort_bins(d);
+	}
+	for (; i + 1 < d->used && rank > d->bins[i].count; i++)
+		rank -= d->bins[i].count;
+	return d->bins[i].value;
+}
+
+void
+dist_free(struct dist *d)
+{
+	mem_free(d->bins);
+	*d = (struct dist){0};
+}

@@ -1,0 +1,10 @@
+/* The output of nm, with or without sizes, and System.map. */
+#ifndef FMT_NM_H
+#define FMT_NM_H
+
+#include "io/in.h"
+#include "sym/sym.h"
+
+int nm_load(struct in *in, struct symtab *symtab);
+
+#endif

@@ -1,0 +1,270 @@
+#include "sym/pickle.h"
+#include "base/map.h"
+
+enum type { MARK, NONE, NUMBER, TEXT, DICT, TUPLE };
+
+struct item {
+	const struct value *key, *value; /* a tuple's have no key */
+	const struct item *older;
+};
+
+struct value {
+	enum type type;
+	uint64_t number;
+	struct str text;
+	const struct item *items;
+};
+
+struct pickle {
+	struct in *in;
+	ARRAY(struct value *) stack;
+	struct map memo;
+	struct arena values;
+	struct buf text;
+};
+
+static struct value *
+push(struct pickle *p, enum type type)
+{
+	struct value *v = arena_zeroed(&p->values, sizeof *v);
+
+	v->type = type;
+	return *ARRAY_PUSH(p->stack) = v;
+}
+
+static void
+add_item(struct pickle *p, struct value *to, const struct value *key, const struct value *value)
+{
+	struct item *item = arena_zeroed(&p->values, sizeof *item);
+
+	*item = (struct item){key, value, to->items};
+	to->items = item;
+}
+
+static void
+add_utf8(struct buf *to, uint64_t c)
+{
+	int more = c < 0x80 ? 0 : c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
+
+	buf_addc(to, (int)(more == 0 ? c : (0xff80U >> more & 0xff) | (c >> 6 * more & 0x3f)));
+	while (more-- > 0)
+		buf_addc(to, (int)(0x80 | (c >> 6 * more & 0x3f)));
+}
+
+/* S is Python's repr of bytes; V is Latin-1, with \u for the rest. */
+static bool
+push_text(struct pickle *p, struct str s, bool unicode)
+{
+	if (!unicode) {
+		if (s.n < 2 || !str_has(STR("'\""), s.p[0]) || s.p[s.n - 1] != s.p[0])
+			return false;
+		s = (struct str){s.p + 1, s.n - 2};
+	}
+	for (p->text.n = 0; s.n > 0;) {
+		int next = s.p[0] == '\\' && s.n > 1 ? s.p[1] : 0;
+		size_t digits = unicode ? (next == 'u'        ? 4 :
+						  next == 'U' ? 8 :
+								0) :
+		    next == 'x'         ? 2 :
+					  0,
+		       n = 1;
+		uint64_t c = (unsigned char)s.p[0];
+
+		if (digits > 0) {
+			if ((n = 2 + digits) > s.n ||
+			    !num_parsehex((struct str){s.p + 2, digits}, &c))
+				return false;
+		} else if (next != 0 && !unicode) {
+			c = next == 'n' ? '\n' :
+			    next == 't' ? '\t' :
+			    next == 'r' ? '\r' :
+					  (unsigned char)next;
+			n = 2;
+		}
+		if (unicode)
+			add_utf8(&p->text, c);
+		else
+			buf_addc(&p->text, (int)c);
+		s = str_from(s, n);
+	}
+	push(p, TEXT)->text = arena_copy(&p->values, buf_str(&p->text));
+	return true;
+}
+
+/* Opcodes whose argument is the rest of the line. */
+static bool
+long_opcode(struct pickle *p, int opcode, struct str argument)
+{
+	struct value **remembered;
+
+	if (opcode == 'S' || opcode == 'V')
+		return push_text(p, argument, opcode == 'V');
+	if (opcode == 'I' || opcode == 'L')
+		return num_parse(str_cut(&argument, 'L'), &push(p, NUMBER)->number) &&
+		    argument.n == 0;
+	remembered = map_get(&p->memo, argument);
+	if (opcode == 'p' && p->stack.n > 0)
+		*remembered = p->stack.at[p->stack.n - 1];
+	else if (opcode == 'g' && *remembered != NULL)
+		*ARRAY_PUSH(p->stack) = *remembered;
+	return *remembered != NULL && (*remembered)->type != MARK;
+}
+
+static bool
+short_opcode(struct pickle *p, int opcode)
+{
+	struct value **stack = p->stack.at;
+	size_t n = p->stack.n, mark = n;
+
+	if (opcode == '(' || opcode == 'N') {
+		push(p, opcode == '(' ? MARK : NONE);
+		return true;
+	}
+	if (opcode == 's') {
+		if (n < 3 || stack[n - 3]->type != DICT)
+			return false;
+		add_item(p, stack[n - 3], stack[n - 2], stack[n - 1]);
+		p->stack.n -= 2;
+		return true;
+	}
+	while (mark > 0 && stack[mark - 1]->type != MARK)
+		mark--;
+	if (mark == 0 || (opcode == 'd' && mark != n))
+		return false;
+	stack[mark - 1]->type = opcode == 'd' ? DICT : TUPLE;
+	for (size_t i = mark; i < n; i++)
+		add_item(p, stack[mark - 1], NULL, stack[i]);
+	p->stack.n = mark;
+	return true;
+}
+
+/* The pickle's one value; NULL on trouble. It ends in a full stop with no newline. */
+static const struct value *
+run(struct pickle *p)
+{
+	for (struct str rest = in_peek(p->in, SIZE_MAX); rest.n > 0;) {
+		bool whole = str_has(rest, '\n');
+		struct str line = str_cut(&rest, '\n');
+
+		p->in->line++;
+		str_skip(&line, "\xef\xbb\xbf");
+		for (line = str_cut(&line, '\r'); line.n > 0;) {
+			int opcode = (unsigned char)line.p[0];
+			bool takes_line = str_has(STR("pgSVIL"), opcode);
+
+			line = str_from(line, 1);
+			if (opcode == '.' && p->stack.n == 1)
+				return p->stack.at[0];
+			if (!takes_line && !str_has(STR("(dNst"), opcode)) {
+				in_fail(p->in,
+				    "pickle opcode '%c' is refused: only the plain data of "
+				    "profile.py is read",
+				    opcode);
+				return NULL;
+			}
+			if (takes_line && !whole)
+				break;
+			if (!(takes_line ? long_opcode(p, opcode, line) :
+					   short_opcode(p, opcode))) {
+				in_fail(p->in, "the pickle is damaged at opcode '%c'", opcode);
+				return NULL;
+			}
+			line.n = takes_line ? 0 : line.n;
+		}
+	}
+	in_fail(p->in, "the pickle is cut: it has no closing full stop");
+	return NULL;
+}
+
+/* The entries looked at are few, so that a dict shared through the memo cannot multiply the work.
+ */
+static bool
+number_in(const struct value *dict, const char *key, uint64_t *number)
+{
+	const struct item *item = dict->type == DICT ? dict->items : NULL;
+
+	for (int i = 0; item != NULL && i < 16; item = item->older, i++)
+		if (item->key->type == TEXT && str_is(item->key->text, key) &&
+		    item->value->type == NUMBER) {
+			*number = item->value->number;
+			return true;
+		}
+	return false;
+}
+
+static void
+add_functions(struct symtab *symtab, const struct map *modules, const struct item *function)
+{
+	for (const struct item *place = function->value->items; place != NULL;
+	     place = place->older) {
+		struct sym_module **m =
+		    place->key->type == TEXT ? map_find(modules, place->key->text) : NULL;
+		struct sym_entry entry = {function->key->text, STR(""), 0, 0, SYM_GLOBAL};
+		uint64_t end = 0;
+
+		number_in(place->value, "end", &end);
+		if (m == NULL || !number_in(place->value, "start", &entry.addr) ||
+		    (entry.addr == 0 && end == 0))
+			continue;
+		/* profile.py's ends can be wild. sym cuts them to the module, and the nearest start
+		 * wins. */
+		entry.size = (end > entry.addr ? end : UINT64_MAX) - entry.addr;
+		sym_add(symtab, *m, entry);
+	}
+}
+
+static int
+load(struct in *in, struct symtab *symtab, const struct value *top)
+{
+	const struct item *functions = top->type == TUPLE ? top->items : NULL;
+	const struct item *modules = functions != NULL ? functions->older : NULL;
+	struct map named = MAP(struct sym_module *, MAP_UNLIMITED);
+	size_t budget = in->end; /* no honest pickle has more places than bytes */
+
+	if (modules == NULL || modules->older != NULL || modules->value->type != DICT ||
+	    functions->value->type != DICT)
+		return in_refuse(
+		    in, "the pickle is not profile.py's pair of modules and functions");
+	for (const struct item *item = modules->value->items; item != NULL; item = item->older) {
+		struct sym_module **m;
+		uint64_t first, last;
+
+		if (item->key->type != TEXT || !number_in(item->value, "start", &first) ||
+		    !number_in(item->value, "end", &last))
+			continue;
+		if (*(m = map_get(&named, item->key->text)) == NULL) {
+			*m = sym_addmodule(symtab, item->key->text);
+			sym_addcode(*m, first, last);
+		}
+	}
+	for (const struct item *item = functions->value->items; item != NULL; item = item->older) {
+		if (item->key->type != TEXT || item->value->type != DICT)
+			continue;
+		for (const struct item *place = item->value->items; place != NULL && budget > 0;
+		     place = place->older)
+			budget--;
+		if (budget == 0)
+			break;
+		add_functions(symtab, &named, item);
+	}
+	if (named.records.n == 0 || budget == 0)
+		in_refuse(
+		    in, "the pickle has no module with a start and an end, or is not profile.py's");
+	map_free(&named);
+	return in_result(in);
+}
+
+int
+pickle_load(struct in *in, struct symtab *symtab)
+{
+	struct pickle p = {.in = in, .memo = MAP(struct value *, MAP_UNLIMITED)};
+	const struct value *top = run(&p);
+
+	if (top != NULL)
+		load(in, symtab, top);
+	mem_free(p.stack.at);
+	map_free(&p.memo);
+	arena_free(&p.values);
+	buf_free(&p.text);
+	return in_result(in);
+}

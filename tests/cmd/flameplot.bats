@@ -1,0 +1,34 @@
+# shellcheck disable=SC2016,SC2154
+load ../helpers/common
+load ../helpers/plots
+
+@test "folded stacks, in order of name" {
+	{ span 0 5 c 'a;b' && self=2 span 0 7 b a && span 0 1 c 'a;b' && span 0 4 'x;y z' && self=0 span 0 9 a; } >in
+	gives 'flameplot -F in' 'a;b 2' 'a;b;c 6' 'x\x3by z 4'
+	gives 'flameplot -F -k module in | head -n 1' 'm;a;b 2'
+}
+
+@test "folded stacks add up to aggr's self, for each name" {
+	retracedec "$data/trace.bin" | symjoin "$data/fw.elf" | pccalls | spanpair >in
+	agree 'aggr -k name -c self in | awk "NR > 1 { print \$1, \$3 }"' \
+		'flameplot -F in | sed "s/.*;//" | awk "{ sum[\$1] += \$2 } END { for (name in sum) print name, sum[name] }" | sort'
+}
+
+@test "a box is as wide as all the self above it" {
+	{ span 0 25 b a && self=50 span 0 75 a && span 0 25 z; } >in
+	# The plot is 1,036 px wide from x = 32, and a box leaves 0.6 px free.
+	gives 'flameplot in >svg && bars svg' '32.0 64.0 776.4 a: 75 ns (75.0%), self 50 ns' '32.0 46.0 258.4 b: 25 ns (25.0%), self 25 ns' \
+		'809.0 64.0 258.4 z: 25 ns (25.0%), self 25 ns'
+}
+
+@test "many deep paths make under 1 MB" {
+	awk 'BEGIN { for (i = 0; i < 1500; i++) { stack = "r" i; for (k = 0; k < 20; k++) stack = stack ";frame" k
+		printf "-\tsample\t1\t%d\t1\tns\t-\t1\t-\tm\tf\t%s\t-\n", 1000 + i, stack } }' >in
+	exits 0 'flameplot in >svg'
+	small svg && has svg '<title>r1499: '
+}
+
+@test "two units, or no self at all, is trouble" {
+	fails 'renodedec "$data/metrics.dump" | flameplot' 'cannot be drawn with'
+	fails 'span 0 0 f | flameplot' 'nothing to draw'
+}

@@ -1,0 +1,85 @@
+# shellcheck disable=SC2016,SC2154
+load ../helpers/common
+load ../helpers/plots
+
+@test "a bar's place and width follow its time, and a child lies under its parent" {
+	{ span 250 500 child parent && span 0 1000 parent; } >in
+	exits 0 'spanplot in >svg'
+	bars svg | awk '/parent/ { x = $1; y = $2; w = $3 } /child/ { cx = $1; cy = $2; cw = $3 }
+		END { exit !(cy > y && (cx - x) / w > 0.249 && (cx - x) / w < 0.251 && cw / w > 0.498 && cw / w < 0.502) }'
+	gives 'tips svg' 'parent: 1.000 µs at 0 ns' 'child: 500 ns at 250 ns'
+}
+
+@test "spans that cross get lanes of their own, and tracks are in order of number" {
+	{ track=10 span 0 600 a && track=10 span 300 700 b && track=9 span 0 10 c; } >in
+	gives 'spanplot in >svg && bars svg | sort -k2,2n -u | cut -d " " -f 4' c: a: b:
+}
+
+@test "a name keeps one colour, from picture to picture too" {
+	{ span 0 10 a && span 10 900 b && track=t span 0 900 a; } >one
+	{ span 0 1 a && span 10 9000 b; } >two
+	colours() { spanplot "$1" | sed -n 's/.*fill="\(#[^"]*\)"><title>\(.\).*/\2 \1/p' | sort -u; }
+	agree 'colours one' 'colours two'
+	[ "$(cut -d ' ' -f 2 out | sort -u | wc -l)" -eq 2 ]
+	[ "$(wc -l <out)" -eq 2 ]
+}
+
+@test "in a narrow bar, a path keeps its end, and another name both ends" {
+	{ span 0 100 services/storage/src/backend/flash.rs && span 900 100 storage_backend_flash_write_page; } >in
+	exits 0 'spanplot in >svg'
+	grep -q '>…[a-z/]*/flash\.rs</text>' svg
+	grep -q '>stor[a-z]*…[a-z_]*_page</text>' svg
+}
+
+@test "-W draws only its window" {
+	{ span 0 1000 early && span 2000000 1000 late; } >in
+	gives 'spanplot -W 1ms: in >svg && tips svg' 'late: 1.000 µs at 2.000000 ms'
+	fails 'spanplot -W 5ms:6ms in' 'nothing lies in that window'
+	fails 'spanplot -W 5:4 in' usage
+	fails 'unit=cycles span 0 1 f | spanplot -W 1ms:2ms' cycles
+}
+
+@test "a million spans of 100 names make under 1 MB, and the outlier is pointed out" {
+	exits 0 'gen spans n=1000000 groups=100 outlier=700001 | spanplot >svg'
+	small svg && has svg ': 30.0 ms, usually ' && has svg 'class="alert"' && has svg '80 other names'
+}
+
+@test "many tracks, deep stacks and long names make under 1 MB too" {
+	gen spans n=60000 groups=50 tracks=5000 | awk -F '\t' -v OFS='\t' '{ $11 = $11 sprintf("%300s", "&"); for (i = NR % 7; i > 0; i--) $12 = $12 ";f" } 1' >in
+	warns 'spanplot in >svg' 'each row holds 64'
+	small svg
+}
+
+@test "input with no timeline names the program that suits it" {
+	fails 'cprofdec "$data/profile.call" | spanplot' flameplot
+	fails 'renodedec "$data/metrics.dump" | spanplot' rateplot
+	fails 'spanplot /dev/null' 'nothing to draw'
+	fails '{ span 0 1 f; unit=cycles span 0 1 f; } | spanplot' 'cycles cannot be drawn with ns'
+}
+
+@test "in every picture, a name stays text and the SVG stays valid" {
+	needs xmllint
+	hostile >in
+	for p in spanplot rateplot flameplot; do
+		exits 0 "$p -T '<b>&' in >svg && xmllint --noout svg"
+		has svg '&lt;script&gt;alert("x")&lt;/script&gt;&amp;amp;]]&gt;' && has svg 'a\xff\xfeb\x1b\x00' && lacks svg '<script'
+	done
+}
+
+@test "no stray byte reaches a picture" {
+	needs xmllint
+	for tail in '' '\\x80' '\\xbf\\xbf' '\\x80\\x80\\x80'; do
+		awk -v tail="$tail" 'BEGIN { for (i = 0; i < 256; i++) printf "%d\tspan\t1\t1\t1\tns\t-\t1\t-\tm\t\\x%02x%s\t-\t-\n", i, i, tail }' >in
+		exits 0 'flameplot in >svg && xmllint --noout svg'
+	done
+}
+
+@test "the extremes of time draw in every picture" {
+	{ span 0 0 zero && span 18446744073709551614 1 last; } >wide
+	span 18446744073709551615 0 last >late && span 5 1 f >one
+	for p in spanplot rateplot; do
+		for file in wide late one; do
+			exits 0 "$p $file" && lacks out nan && lacks out '"inf'
+		done
+	done
+}

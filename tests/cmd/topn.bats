@@ -1,0 +1,45 @@
+# shellcheck disable=SC2016,SC2154
+load ../helpers/common
+
+@test "the largest rows are those that sort gives, unchanged" {
+	gen spans n=3000 groups=30 seed=1 >in
+	agree 'sort -k3,3nr -k1,1n in | sed 25q' 'topn 25 in'
+	agree 'sort -k3,3nr -k1,1n in | sed 10q' 'topn in'
+	agree 'sort -k3,3n -k1,1n in | sed 25q' 'topn -r 25 in'
+	agree 'sort -k3,3nr -k1,1n in' 'topn 99999999999 in'
+}
+
+@test "each unit and key has its own rows" {
+	{ span 0 1 f && span 0 5 f && span 0 3 g && unit=cycles span 0 2 f; } >in
+	gives 'topn 1 in | cut -f 3,6' '2 cycles' '5 ns'
+	gives 'topn -k name 1 in | cut -f 3,11' '2 f' '5 f' '3 g'
+}
+
+@test "-b ranks by another column or an attr" {
+	{ self=1 span 0 9 f - k=2 && span 0 5 g - k=10; } >in
+	gives 'topn -b self 1 in | cut -f 11' g
+	gives 'topn -b k 1 in | cut -f 11' g
+	fails 'topn -b nothing in' nothing
+}
+
+@test "an aggr table ranks by self, and an avgruns table by mean without (all)" {
+	{ self=1 span 0 9 f && span 0 5 g; } >in
+	gives 'aggr -c total,self in | topn 1' 'module name unit total self' 'm g ns 5 5'
+	gives 'avgruns in | topn 5 | cut -f 2,6' 'name mean' 'f 9' 'g 5'
+	fails 'aggr -c total in | topn' '-b'
+}
+
+@test "ties come out the same in any order of input" {
+	for name in d b a c; do span 0 7 $name; done >in
+	gives 'topn 2 in | cut -f 11' a b
+}
+
+@test "as text, events show only the columns that they use" {
+	span 2000 1500000 f >in
+	gives 'topn -o text in | head -n 1 | tr -s " "' ' time value self module name'
+}
+
+@test "no rows is a warning, and 0 rows is a mistake" {
+	warns 'topn /dev/null' 'no rows'
+	fails 'topn 0 /dev/null' 'usage'
+}
