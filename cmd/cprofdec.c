@@ -25,10 +25,10 @@ main(int argc, char *argv[])
 			options.rate = args_mhz();
 	}
 	if (options.describe) {
-		files_describe(takes, cprof_decode, &options, CPROF_COLUMNS);
+		inputs_describe(takes, cprof_decode, &options, CPROF_COLUMNS);
 	} else {
 		args_eventsonly();
-		files_decode(takes, cprof_decode, &options);
+		inputs_decode(takes, cprof_decode, &options);
 	}
 	cli_exit(CLI_DONE);
 }

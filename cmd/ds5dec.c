@@ -27,6 +27,6 @@ main(int argc, char *argv[])
 			args_badvalue("the columns are named as in a header, with commas between, "
 				      "and one is Address");
 	}
-	files_decode(SNIFF_DS5 | SNIFF_TEXT, ds5_decode, &options);
+	inputs_decode(SNIFF_DS5 | SNIFF_TEXT, ds5_decode, &options);
 	cli_exit(CLI_DONE);
 }

@@ -25,7 +25,7 @@ static void
 put_text(struct str cell)
 {
 	scratch.n = 0;
-	text_addcell(&scratch, cell);
+	display_addcell(&scratch, cell);
 	for (size_t i = 0; i < scratch.n; i++) {
 		if (scratch.p[i] == '"' || scratch.p[i] == '\\')
 			out_char(&cli_out, '\\');
@@ -55,7 +55,7 @@ put_number(struct str quoted_key, uint64_t value)
 static void
 put_time(struct str quoted_key, uint64_t time)
 {
-	bool in_ns = str_eq(buf_str(&timebase), STR("ns"));
+	bool in_ns = str_eq(buf_str(&timebase), STR(UNIT_NS));
 
 	put_number(quoted_key, in_ns ? time / 1000 : time);
 	if (in_ns && time % 1000 != 0) {
@@ -78,7 +78,8 @@ put_duration(struct lane_span span)
 
 	char text[48];
 
-	if (difference == plain || span.last >> 50 != 0 || !str_eq(buf_str(&timebase), STR("ns")))
+	if (difference == plain || span.last >> 50 != 0 ||
+	    !str_eq(buf_str(&timebase), STR(UNIT_NS)))
 		put_time(STR(",\"dur\":"), span.last - span.first);
 	else
 		out_str(&cli_out,
@@ -141,9 +142,9 @@ counter(struct in *in, const struct ev *e)
 	buf_addc(&scratch, '\t');
 	buf_add(&scratch, ev_cells(e, EV_MODULE, EV_NAME));
 	if ((sum = map_get(&counters, buf_str(&scratch))) == NULL)
-		return in_reject(in, KEY_TOO_MANY_GROUPS);
+		return in_limit(in, KEY_GROUP_LIMIT);
 	if (!num_add(sum, e->value))
-		return in_fail(in, "a sum overflows 64 bits");
+		return in_damaged(in, "a sum overflows 64 bits");
 	begin_event(STR("\"C\""), e->run, 0);
 	put_time(STR(",\"ts\":"), e->time);
 	out_str(&cli_out, STR(",\"name\":\""));
@@ -167,15 +168,15 @@ slice(struct in *in, struct track *track, const struct ev *e)
 	uint64_t thread;
 
 	if (!num_add(&span.last, e->value))
-		return in_fail(in, "the span's end overflows 64 bits");
+		return in_damaged(in, "the span's end overflows 64 bits");
 	if (e->value == 0) /* speedscope would never close one that touched another span */
 		thread = thread_of(&track->no_length, e, " (no length)", 0);
 	else if ((lane = lanes_place(&track->lanes, span)) != NULL)
 		thread = thread_of(lane == track->lanes.all.at ? &track->thread : &lane->id, e, "",
 		    (size_t)(lane - track->lanes.all.at));
 	else
-		return in_reject(in,
-		    "more than the limit of 1,000 spans that cross on one track; give the rows in "
+		return in_limit(in,
+		    "1,000 spans that cross on one track; give the rows in "
 		    "the order that spanpair wrote them");
 	begin_event(STR("\"X\""), e->run, thread);
 	put_duration(span);
@@ -194,13 +195,13 @@ row(struct in *in, const struct ev *e)
 	if (timebase.n == 0)
 		buf_set(&timebase, ev_clock(e->unit));
 	if (!str_eq(ev_clock(e->unit), buf_str(&timebase)))
-		return in_reject(in, EV_TWO_UNITS, QUOTE(e->unit), QUOTE(buf_str(&timebase)),
+		return in_unusable(in, EV_TWO_UNITS, QUOTE(e->unit), QUOTE(buf_str(&timebase)),
 		    QUOTE(buf_str(&timebase)));
 	valued += e->kind != EV_MARK;
 	if (!ev_isclock(e->unit))
 		return counter(in, e);
 	if ((track = map_get(&tracks, ev_timeline(e))) == NULL)
-		return in_reject(in, EV_TOO_MANY_TRACKS);
+		return in_limit(in, EV_TRACK_LIMIT);
 	if (e->kind != EV_MARK)
 		return slice(in, track, e);
 	begin_event(STR("\"i\",\"s\":\"t\""), e->run, thread_of(&track->thread, e, "", 0));
@@ -213,7 +214,7 @@ main(int argc, char *argv[])
 {
 	args_start(&program, argc, argv);
 	args_next(); /* it has no options of its own */
-	files_rows(row);
+	inputs_rows(row);
 	if (written > 0)
 		out_printf(&cli_out,
 		    "\n],\"displayTimeUnit\":\"ns\",\"otherData\":{\"clock\":\"%.*s\"}}\n",
@@ -221,7 +222,7 @@ main(int argc, char *argv[])
 	if (valued == 0 && timeless > 0 && !cli_failed())
 		cli_die("the rows have no times, so they make no trace: flameplot -F writes folded "
 			"stacks, which speedscope reads");
-	files_needvalues(valued, NULL);
+	require_drawable(valued, NULL);
 	if (timeless > 0)
 		cli_warn("rows with no time are left out: flameplot -F exports them");
 	cli_exit(CLI_DONE);

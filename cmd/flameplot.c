@@ -39,14 +39,14 @@ row(struct in *in, const struct ev *e)
 	if (rows == 0)
 		flame.unit = arena_copy(&flame.nodes.arena, e->unit);
 	if (!str_eq(e->unit, flame.unit))
-		return in_reject(
+		return in_unusable(
 		    in, EV_TWO_UNITS, QUOTE(e->unit), QUOTE(flame.unit), QUOTE(flame.unit));
 	if (key_of(&key, in, e, &keys) < 0)
 		return -1;
 	if ((node = find_node(keys, e)) == NULL)
-		return in_reject(in, "more than the limit of 10,000,000 groups: each path is one");
+		return in_limit(in, "10,000,000 groups: each path is one");
 	if (!num_add(&total, e->self))
-		return in_fail(in, "a sum overflows 64 bits");
+		return in_damaged(in, "a sum overflows 64 bits");
 	node->self += e->self;
 	rows++;
 	return 0;
@@ -68,8 +68,8 @@ main(int argc, char *argv[])
 		else
 			folded = true;
 	}
-	files_rows(row);
-	files_needvalues(rows, &key);
+	inputs_rows(row);
+	require_drawable(rows, &key);
 	if (total == 0)
 		cli_die("every self is 0, so there is nothing to draw; aggr gives the counts");
 	flame_finish(&flame);

@@ -14,13 +14,14 @@ static const struct program program = {"rateplot", "k:ST:", "[-S] [-k keys] [-T 
     true};
 
 static struct key key;
-static struct map lines = MAP(struct panel_line, MAXLINES), panels = MAP(struct panel, MAXPANELS);
-static struct map swatches = MAP(struct swatch, MAXLINES), clocks = MAP(struct rates, MAXPANELS);
+static struct map lines = MAP(struct ratepanel_line, MAXLINES),
+		  panels = MAP(struct ratepanel, MAXPANELS);
+static struct map swatches = MAP(struct swatch, MAXLINES), clocks = MAP(struct ratebins, MAXPANELS);
 static uint64_t rows, timeless, first_run;
 static bool several_runs;
 
 static void
-start_line(struct panel *panel, struct panel_line *line)
+start_line(struct ratepanel *panel, struct ratepanel_line *line)
 {
 	struct str cells = map_key(line);
 
@@ -36,8 +37,8 @@ start_line(struct panel *panel, struct panel_line *line)
 static int
 row(struct in *in, const struct ev *e)
 {
-	struct panel_line *line;
-	struct panel *panel;
+	struct ratepanel_line *line;
+	struct ratepanel *panel;
 	struct str cells;
 
 	timeless += !ev_ispoint(e) && !e->has_time;
@@ -46,14 +47,14 @@ row(struct in *in, const struct ev *e)
 	if (key_of(&key, in, e, &cells) < 0)
 		return -1;
 	if ((line = map_get(&lines, cells)) == NULL)
-		return in_reject(in, "more than the limit of 50,000 lines: use a coarser key");
+		return in_limit(in, "50,000 lines: use a coarser key");
 	if ((panel = map_get(&panels, e->unit)) == NULL)
-		return in_reject(in, "more than the limit of 12 units, each of which is a panel");
+		return in_limit(in, "12 units, each of which is a panel");
 	if (line->swatch == NULL)
 		start_line(panel, line);
 	if (!num_add(&panel->total, e->value))
-		return in_fail(in, "a sum overflows 64 bits");
-	rates_add(panel->rates, &line->rate, e->time, e->value);
+		return in_damaged(in, "a sum overflows 64 bits");
+	ratebins_add(panel->rates, &line->rate, e->time, e->value);
 	if (rows++ == 0)
 		first_run = e->run;
 	several_runs |= e->run != first_run;
@@ -65,7 +66,7 @@ static void
 choose_colours(void)
 {
 	for (size_t k = 0; k < panels.records.n; k++) {
-		const struct panel *panel = panels.records.at[k];
+		const struct ratepanel *panel = panels.records.at[k];
 
 		for (size_t i = 0; i < panel->lines.n && panel->total > 0; i++)
 			panel->lines.at[i]->swatch->weight +=
@@ -92,10 +93,10 @@ main(int argc, char *argv[])
 		else
 			running = true;
 	}
-	files_rows(row);
+	inputs_rows(row);
 	if (rows == 0 && timeless > 0 && !cli_failed())
 		cli_die("the rows have no times, so they have no rate: flameplot draws them");
-	files_needvalues(rows, &key);
+	require_drawable(rows, &key);
 	if (timeless > 0)
 		cli_warn("rows with no time are left out: flameplot draws them");
 	if (several_runs && !key_has(&key, EV_RUN))
@@ -103,7 +104,7 @@ main(int argc, char *argv[])
 	choose_colours();
 	ARRAY_SORT(panels.records, groups_bykey);
 	for (size_t k = 0; k < panels.records.n; k++)
-		y = panel_draw(&svg, panels.records.at[k], running, y + SVG_LINE);
+		y = ratepanel_draw(&svg, panels.records.at[k], running, y + SVG_LINE);
 	svg_finish(&svg, &cli_out,
 	    title != NULL ? title :
 		running   ? "Running sums" :

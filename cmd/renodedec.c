@@ -22,10 +22,10 @@ main(int argc, char *argv[])
 	for (int letter; (letter = args_next()) != 0;)
 		*(letter == 'i' ? &describe : &options.host_time) = true;
 	if (describe) {
-		files_describe(takes, renode_describe, NULL, RENODE_COLUMNS);
+		inputs_describe(takes, renode_describe, NULL, RENODE_COLUMNS);
 	} else {
 		args_eventsonly();
-		files_decode(takes, renode_decode, &options);
+		inputs_decode(takes, renode_decode, &options);
 	}
 	cli_exit(CLI_DONE);
 }

@@ -17,6 +17,6 @@ main(int argc, char *argv[])
 	args_start(&program, argc, argv);
 	while (args_next() != 0)
 		options.isa = args_isa();
-	files_decode(SNIFF_RETRACE | SNIFF_TEXT, retrace_decode, &options);
+	inputs_decode(SNIFF_RETRACE | SNIFF_TEXT, retrace_decode, &options);
 	cli_exit(CLI_DONE);
 }

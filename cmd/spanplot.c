@@ -26,8 +26,8 @@ choose_window(void)
 
 	has_from = start.n > 0;
 	has_to = end.n > 0;
-	if (strchr(args.value, ':') == NULL || (has_from && !unit_parse(start, &from)) ||
-	    (has_to && !unit_parse(end, &to)))
+	if (strchr(args.value, ':') == NULL || (has_from && !quantity_parse(start, &from)) ||
+	    (has_to && !quantity_parse(end, &to)))
 		args_badvalue("a window is like 2ms:3.5ms, 5000:6000 or 1s:");
 	if (from.ticks >= to.ticks)
 		args_badvalue("the window must end after it starts");
@@ -37,15 +37,15 @@ static int
 check_clock(struct in *in, const struct ev *e)
 {
 	if (t.axis.unit.n > 0 && !str_eq(e->unit, t.axis.unit))
-		return in_reject(
+		return in_unusable(
 		    in, EV_TWO_UNITS, QUOTE(e->unit), QUOTE(t.axis.unit), QUOTE(t.axis.unit));
 	if (t.axis.unit.n > 0)
 		return 0;
 	if (!ev_isclock(e->unit))
-		return in_reject(
+		return in_unusable(
 		    in, "a span in %.*s has no length of time: rateplot draws it", QUOTE(e->unit));
-	if ((from.in_ns || to.in_ns) && !str_eq(e->unit, STR("ns")))
-		return in_reject(
+	if ((from.in_ns || to.in_ns) && !str_eq(e->unit, STR(UNIT_NS)))
+		return in_unusable(
 		    in, "-W is in time, but the clock is %.*s: give bare numbers", QUOTE(e->unit));
 	t.axis.unit = arena_copy(&t.tracks.arena, e->unit);
 	first_run = e->run;
@@ -64,9 +64,9 @@ find_track(const struct ev *e)
 	if (track->number == 0)
 		track->number = (uint32_t)t.tracks.records.n;
 	t.several_runs |= e->run != first_run;
-	if (track->label.n == 0 && cell_attr(e->attrs, STR("rowlabel"), &value))
+	if (track->label.n == 0 && cell_attr(e->attrs, STR(ATTR_ROWLABEL), &value))
 		track->label = arena_copy(&t.tracks.arena, value);
-	if (track->note.n == 0 && cell_attr(e->attrs, STR("rownote"), &value))
+	if (track->note.n == 0 && cell_attr(e->attrs, STR(ATTR_ROWNOTE), &value))
 		track->note = arena_copy(&t.tracks.arena, value);
 	return track;
 }
@@ -74,7 +74,7 @@ find_track(const struct ev *e)
 static uint8_t
 depth_of(const struct ev *e)
 {
-	return e->kind == EV_MARK ? BARS_MARKS : (uint8_t)MIN(ev_depth(e), EV_MAXFRAMES);
+	return e->kind == EV_MARK ? BARMERGE_MARKS : (uint8_t)MIN(ev_depth(e), EV_MAXFRAMES);
 }
 
 static int
@@ -91,14 +91,14 @@ row(struct in *in, const struct ev *e)
 	if (check_clock(in, e) < 0)
 		return -1;
 	if (!num_add(&bar.last, e->value))
-		return in_fail(in, "the span's end overflows 64 bits");
+		return in_damaged(in, "the span's end overflows 64 bits");
 	spans += e->kind == EV_SPAN;
 	if (bar.last < from.ticks || bar.first > to.ticks)
 		return 0;
 	if ((track = find_track(e)) == NULL)
-		return in_reject(in, EV_TOO_MANY_TRACKS);
+		return in_limit(in, EV_TRACK_LIMIT);
 	if ((bar.name = map_get(e->kind == EV_SPAN ? &t.names : &t.marks, e->name)) == NULL)
-		return in_reject(in, KEY_TOO_MANY_GROUPS);
+		return in_limit(in, KEY_GROUP_LIMIT);
 	bar.track = track->number - 1;
 	bar.depth = depth_of(e);
 	if (e->kind == EV_SPAN) {
@@ -107,7 +107,7 @@ row(struct in *in, const struct ev *e)
 		if (name->count++ == 0 || e->value > name->longest.longest)
 			name->longest = bar;
 	}
-	bars_add(&t.bars, bar);
+	barmerge_add(&t.bars, bar);
 	return 0;
 }
 
@@ -115,13 +115,13 @@ static void
 check_drawable(void)
 {
 	if (cli_failed() && t.bars.all.n == 0)
-		cli_exit(CLI_TROUBLE);
+		cli_exit(CLI_ERROR);
 	if (spans == 0 && timeless > 0 && !cli_failed())
 		cli_die("the rows have no times, so they make no timeline: flameplot draws them");
 	if (spans == 0 && samples > 0 && !cli_failed())
 		cli_die("only samples here: rateplot and flameplot draw them, and pccalls | "
 			"spanpair makes spans of instructions");
-	files_needvalues(spans, NULL);
+	require_drawable(spans, NULL);
 	if (t.bars.all.n == 0)
 		cli_die("-W: nothing lies in that window; times are from the log's own zero, and "
 			"the first row is at %" PRIu64 " %.*s",
@@ -132,7 +132,7 @@ check_drawable(void)
 	if (t.bars.band > 0)
 		cli_warn("there are over %d tracks, so each row holds %u; choose some with awk, or "
 			 "a window with -W",
-		    BARS_MAXROWS, 1U << t.bars.band);
+		    BARMERGE_MAXROWS, 1U << t.bars.band);
 }
 
 int
@@ -150,7 +150,7 @@ main(int argc, char *argv[])
 	}
 	t.bars.from = from.ticks;
 	t.bars.to = to.ticks;
-	files_rows(row);
+	inputs_rows(row);
 	check_drawable();
 	t.axis.from = MIN(has_from ? from.ticks : t.bars.first, UINT64_MAX - 1);
 	t.axis.to = MAX(has_to ? to.ticks : t.bars.last, t.axis.from + 1);

@@ -13,6 +13,6 @@ main(int argc, char *argv[])
 {
 	args_start(&program, argc, argv);
 	args_next(); /* it has no options of its own */
-	files_decode(SNIFF_TIDL | SNIFF_TEXT, tidl_decode, NULL);
+	inputs_decode(SNIFF_TIDL | SNIFF_TEXT, tidl_decode, NULL);
 	cli_exit(CLI_DONE);
 }

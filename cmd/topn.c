@@ -15,7 +15,7 @@ static const struct program program = {"topn", "b:k:o:r",
     false};
 
 static struct key key;
-static struct map tops = MAP(struct top, KEY_MAXGROUPS);
+static struct map tops = MAP(struct topheap, KEY_MAXGROUPS);
 static struct str by = {"", 0};
 static int by_column = EV_VALUE; /* for events; -1 for an attr */
 static uint64_t most = 10, rows, ranked;
@@ -23,42 +23,42 @@ static bool reverse, saw_events;
 static struct buf header; /* of the first table */
 
 static INLINE int
-offer(struct in *in, struct str group, struct dec figure, uint64_t time, struct str line)
+offer(struct in *in, struct str group, struct decimal figure, uint64_t time, struct str line)
 {
-	static struct top *top;
+	static struct topheap *top;
 
 	if ((top == NULL || !str_eq(map_key(top), group)) && (top = map_get(&tops, group)) == NULL)
-		return in_reject(in, KEY_TOO_MANY_GROUPS);
+		return in_limit(in, KEY_GROUP_LIMIT);
 	if (reverse)
 		figure.minus = !figure.minus && (figure.whole != 0 || figure.millionths != 0);
-	if (!top_outranks(top, most, figure.whole))
-		top_offer(top, most, (struct top_rank){figure, time}, line);
+	if (!topheap_outranks(top, most, figure.whole))
+		topheap_offer(top, most, (struct topheap_rank){figure, time}, line);
 	ranked++;
 	return 0;
 }
 
 static bool
-figure_of(const struct ev *e, struct dec *figure)
+figure_of(const struct ev *e, struct decimal *figure)
 {
 	struct str cell;
 
 	if (by_column >= 0)
-		return dec_parse(ev_cell(e, by_column), figure);
-	return cell_attr(e->attrs, by, &cell) && dec_parse(cell, figure);
+		return decimal_parse(ev_cell(e, by_column), figure);
+	return cell_attr(e->attrs, by, &cell) && decimal_parse(cell, figure);
 }
 
 static int
 event(struct in *in, const struct ev *e)
 {
 	struct str group = e->unit;
-	struct dec figure;
+	struct decimal figure;
 
 	saw_events = true;
 	if (ev_ispoint(e))
 		return 0;
 	rows++;
 	if (key.n == 0 && by_column == EV_VALUE)
-		return offer(in, e->unit, DEC(e->value), e->time, e->line);
+		return offer(in, e->unit, DECIMAL(e->value), e->time, e->line);
 	if (key.n > 0 && key_of(&key, in, e, &group) < 0)
 		return -1;
 	return figure_of(e, &figure) ? offer(in, group, figure, e->time, e->line) : 0;
@@ -66,16 +66,16 @@ event(struct in *in, const struct ev *e)
 
 /* The row as we would have written it, whatever a spreadsheet did to it. */
 static void
-join(struct buf *line, const struct tab *t, const struct split *cells)
+join(struct buf *line, const struct tab *t, const struct csv *cells)
 {
 	line->n = 0;
 	for (int i = 0; i < t->ncolumns; i++) {
-		struct str cell = split_cell(cells, i);
-		struct dec figure;
+		struct str cell = csv_cell(cells, i);
+		struct decimal figure;
 
 		if (i > 0)
 			buf_addc(line, '\t');
-		if (i > t->unit && dec_parse(cell, &figure))
+		if (i > t->unit && decimal_parse(cell, &figure))
 			buf_add(line, cell);
 		else
 			cell_addinert(line, cell);
@@ -93,9 +93,9 @@ rank_table(struct in *in, struct tab *t)
 
 	join(&line, t, &t->header);
 	if (saw_events || (header.n > 0 && !str_eq(buf_str(&header), buf_str(&line))))
-		return in_refuse(in, "its columns are not those of the input before it");
+		return in_wrongkind(in, "its columns are not those of the input before it");
 	if (column < 0)
-		return in_refuse(in,
+		return in_wrongkind(in,
 		    "the table has no column %.*s to rank by: give -b one of its figures, which "
 		    "follow unit in the header",
 		    QUOTE(name));
@@ -104,11 +104,12 @@ rank_table(struct in *in, struct tab *t)
 
 		if ((keys[i] = tab_keycolumn(t, label)) < 0 &&
 		    (keys[i] = tab_figurecolumn(t, label)) < 0)
-			return in_refuse(in, "-k %.*s: the table has no such column", QUOTE(label));
+			return in_wrongkind(
+			    in, "-k %.*s: the table has no such column", QUOTE(label));
 	}
 	buf_set(&header, buf_str(&line));
 	while (tab_read(t) > 0) {
-		struct dec figure;
+		struct decimal figure;
 
 		if (tab_isall(t))
 			continue;
@@ -129,9 +130,9 @@ read_input(struct in *in, void *unused)
 
 	(void)unused;
 	if (is_table == 0 && header.n > 0 && in_peek(in, 1).n > 0)
-		return in_refuse(in, "events cannot be ranked with the table before them");
+		return in_wrongkind(in, "events cannot be ranked with the table before them");
 	if (is_table <= 0)
-		return is_table < 0 ? -1 : files_eachrow(in, event);
+		return is_table < 0 ? -1 : inputs_eachrow(in, event);
 	if (tab_open(&table, in) > 0)
 		rank_table(in, &table);
 	tab_free(&table);
@@ -145,9 +146,9 @@ put_rows(struct out *out)
 		out_printf(out, "%.*s\n", (int)header.n, header.p);
 	ARRAY_SORT(tops.records, groups_bykey);
 	for (size_t k = 0; k < tops.records.n; k++) {
-		struct top *top = tops.records.at[k];
+		struct topheap *top = tops.records.at[k];
 
-		top_sort(top);
+		topheap_sort(top);
 		for (size_t i = 0; i < top->rows.n; i++) {
 			out_str(out, buf_str(&top->rows.at[i].line));
 			out_char(out, '\n');
@@ -182,8 +183,8 @@ main(int argc, char *argv[])
 			reverse = true;
 	}
 	take_count();
-	files_each(SNIFF_EVENTS | SNIFF_TABLE | SNIFF_TEXT, read_input, NULL);
-	if (!files_hadvalues(rows, saw_events ? &key : NULL) && !cli_failed())
+	inputs_each(SNIFF_EVENTS | SNIFF_TABLE | SNIFF_TEXT, read_input, NULL);
+	if (!require_values(rows, saw_events ? &key : NULL) && !cli_failed())
 		cli_warn("no rows in the input");
 	if (ranked == 0 && rows > 0 && !cli_failed())
 		cli_die("no row has a number to rank by in %.*s%s", QUOTE(by),

@@ -16,8 +16,8 @@ static const struct program program = {"xousdec",
 static void
 read_names(read_fn *read, struct xous_names *names)
 {
-	if (!files_read(args.value, SNIFF_TEXT | SNIFF_SHOWN, read, names))
-		cli_exit(CLI_TROUBLE);
+	if (!inputs_read(args.value, SNIFF_TEXT | SNIFF_SHOWN, read, names))
+		cli_exit(CLI_ERROR);
 }
 
 int
@@ -39,6 +39,6 @@ main(int argc, char *argv[])
 			args_badvalue(fault);
 	}
 	xousnames_resolve(&options.names);
-	files_decode(SNIFF_XOUS | SNIFF_BINARY, xous_decode, &options);
+	inputs_decode(SNIFF_XOUS | SNIFF_BINARY, xous_decode, &options);
 	cli_exit(CLI_DONE);
 }

@@ -4,12 +4,12 @@
 enum { MILLION = 1000000 };
 
 bool
-dec_parse(struct str s, struct dec *d)
+decimal_parse(struct str s, struct decimal *d)
 {
 	const char *point;
 	uint64_t fraction = 0;
 
-	d->minus = str_skip(&s, "-");
+	d->minus = str_skipnocase(&s, "-");
 	point = memchr(s.p, '.', s.n);
 	if (point != NULL) {
 		size_t whole = (size_t)(point - s.p);
@@ -25,17 +25,17 @@ dec_parse(struct str s, struct dec *d)
 	return true;
 }
 
-static struct dec
+static struct decimal
 with_thousandths(uint64_t whole, uint64_t thousandths, bool minus)
 {
 	if (thousandths >= 1000)
 		thousandths = num_add(&whole, 1) ? thousandths - 1000 : 999;
-	return (struct dec){
+	return (struct decimal){
 	    whole, (uint32_t)thousandths * 1000, minus && (whole | thousandths) != 0};
 }
 
 char *
-dec_put(char *to, struct dec d)
+decimal_put(char *to, struct decimal d)
 {
 	d = with_thousandths(d.whole, (d.millionths + 500) / 1000, d.minus);
 	if (d.minus)
@@ -51,7 +51,7 @@ dec_put(char *to, struct dec d)
 }
 
 int
-dec_cmp(struct dec a, struct dec b)
+decimal_cmp(struct decimal a, struct decimal b)
 {
 	int size = a.whole != b.whole ? ORDER(a.whole, b.whole) : ORDER(a.millionths, b.millionths);
 
@@ -61,49 +61,49 @@ dec_cmp(struct dec a, struct dec b)
 }
 
 double
-dec_todouble(struct dec d)
+decimal_todouble(struct decimal d)
 {
 	double size = (double)d.whole + (double)d.millionths / MILLION;
 
 	return d.minus ? -size : size;
 }
 
-struct dec
-dec_fromdouble(double x)
+struct decimal
+decimal_fromdouble(double x)
 {
 	double size = x < 0 ? -x : x;
 	uint64_t whole;
 
 	if (!(size < 18446744073709551616.0))
-		return (struct dec){UINT64_MAX, 0, x < 0};
+		return (struct decimal){UINT64_MAX, 0, x < 0};
 	whole = (uint64_t)size;
 	return with_thousandths(whole, ((uint64_t)((size - (double)whole) * 2000) + 1) / 2, x < 0);
 }
 
 bool
-dec_add(struct dec *sum, struct dec d)
+decimal_add(struct decimal *sum, struct decimal d)
 {
 	uint32_t millionths = sum->millionths + d.millionths;
 
 	if (!num_add(&d.whole, sum->whole) || !num_add(&d.whole, millionths / MILLION))
 		return false;
-	*sum = (struct dec){d.whole, millionths % MILLION, false};
+	*sum = (struct decimal){d.whole, millionths % MILLION, false};
 	return true;
 }
 
-struct dec
-dec_sub(struct dec a, struct dec b)
+struct decimal
+decimal_sub(struct decimal a, struct decimal b)
 {
-	bool minus = dec_cmp(a, b) < 0;
-	struct dec big = minus ? b : a, small = minus ? a : b;
+	bool minus = decimal_cmp(a, b) < 0;
+	struct decimal big = minus ? b : a, small = minus ? a : b;
 	uint32_t borrow = big.millionths < small.millionths;
 
-	return (struct dec){big.whole - small.whole - borrow,
+	return (struct decimal){big.whole - small.whole - borrow,
 	    big.millionths + borrow * MILLION - small.millionths, minus};
 }
 
-struct dec
-dec_div(struct dec d, uint64_t divisor)
+struct decimal
+decimal_div(struct decimal d, uint64_t divisor)
 {
 	uint64_t rest = d.whole % divisor, thousandths = 0;
 

@@ -1,33 +1,33 @@
 /* The figures in tables: exact decimals with 64 whole bits and six places. */
-#ifndef DEC_H
-#define DEC_H
+#ifndef DECIMAL_H
+#define DECIMAL_H
 
 #include <stdint.h>
 
 #include "base/str.h"
 
-enum { DEC_ROOM = 40 }; /* what dec_put may write to */
+enum { DECIMAL_ROOM = 40 }; /* what decimal_put may write to */
 
-struct dec {
+struct decimal {
 	uint64_t whole;
 	uint32_t millionths;
 	bool minus; /* never set on zero */
 };
 
-#define DEC(integer) ((struct dec){(integer), 0, false})
+#define DECIMAL(integer) ((struct decimal){(integer), 0, false})
 
-bool dec_parse(struct str s, struct dec *d);
+bool decimal_parse(struct str s, struct decimal *d);
 
 /* Rounds to three places, drops trailing zeros, and returns the end. */
-char *dec_put(char *to, struct dec d);
+char *decimal_put(char *to, struct decimal d);
 
-int dec_cmp(struct dec a, struct dec b);
-double dec_todouble(struct dec d);
-struct dec dec_fromdouble(double x); /* to three places; saturates */
+int decimal_cmp(struct decimal a, struct decimal b);
+double decimal_todouble(struct decimal d);
+struct decimal decimal_fromdouble(double x); /* to three places; saturates */
 
 /* The operands of these are not negative. */
-bool dec_add(struct dec *sum, struct dec d); /* false on overflow */
-struct dec dec_sub(struct dec a, struct dec b);
-struct dec dec_div(struct dec d, uint64_t divisor); /* to three places */
+bool decimal_add(struct decimal *sum, struct decimal d); /* false on overflow */
+struct decimal decimal_sub(struct decimal a, struct decimal b);
+struct decimal decimal_div(struct decimal d, uint64_t divisor); /* to three places */
 
 #endif

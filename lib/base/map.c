@@ -78,7 +78,7 @@ insert(struct map *m, uint64_t hash, struct str head, const struct str *tail)
 void *
 map_get(struct map *m, struct str key)
 {
-	uint64_t hash = word_hash(key);
+	uint64_t hash = swar_hash(key);
 	void *record = probe(m, hash, key, NULL);
 
 	return record != NULL ? record : insert(m, hash, key, NULL);
@@ -87,7 +87,7 @@ map_get(struct map *m, struct str key)
 void *
 map_getjoined(struct map *m, struct str head, struct str tail)
 {
-	uint64_t hash = word_hash(head) + 3 * word_hash(tail);
+	uint64_t hash = swar_hash(head) + 3 * swar_hash(tail);
 	void *record = probe(m, hash, head, &tail);
 
 	return record != NULL ? record : insert(m, hash, head, &tail);
@@ -96,7 +96,7 @@ map_getjoined(struct map *m, struct str head, struct str tail)
 void *
 map_find(const struct map *m, struct str key)
 {
-	return probe(m, word_hash(key), key, NULL);
+	return probe(m, swar_hash(key), key, NULL);
 }
 
 void

@@ -4,7 +4,8 @@
 
 #include <stdint.h>
 
-#include "base/mem.h"
+#include "base/arena.h"
+#include "base/buf.h"
 
 struct map {
 	size_t size;  /* of a record */

@@ -1,13 +1,7 @@
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/mem.h"
-
-struct arena_block {
-	struct arena_block *older;
-	uint64_t words[];
-};
 
 static void (*on_failure)(void);
 
@@ -55,71 +49,4 @@ mem_sort(void *array, size_t count, size_t size, int (*compare)(const void *, co
 {
 	if (count > 1)
 		qsort(array, count, size, compare);
-}
-
-void
-buf_vprintf(struct buf *b, const char *fmt, va_list args)
-{
-	va_list again;
-	size_t n;
-
-	va_copy(again, args);
-	n = (size_t)vsnprintf(NULL, 0, fmt, args);
-	vsnprintf(buf_room(b, n), n + 1, fmt, again);
-	va_end(again);
-	b->n += n;
-}
-
-void
-buf_printf(struct buf *b, const char *fmt, ...)
-{
-	va_list args;
-
-	va_start(args, fmt);
-	buf_vprintf(b, fmt, args);
-	va_end(args);
-}
-
-void
-buf_free(struct buf *b)
-{
-	free(b->p);
-	*b = (struct buf){0};
-}
-
-void *
-arena_zeroed(struct arena *a, size_t size)
-{
-	size_t words = size / sizeof(uint64_t) + 1;
-
-	if (a->size - a->used < words) {
-		size_t block_words = words > 8192 ? words : 8192;
-		struct arena_block *block = mem_zeroed(block_words + 1, sizeof(uint64_t));
-
-		block->older = a->newest;
-		*a = (struct arena){block, 0, block_words};
-	}
-	a->used += words;
-	return a->newest->words + a->used - words;
-}
-
-struct str
-arena_copy(struct arena *a, struct str s)
-{
-	char *copy = arena_zeroed(a, s.n);
-
-	str_put(copy, s);
-	return (struct str){copy, s.n};
-}
-
-void
-arena_free(struct arena *a)
-{
-	while (a->newest != NULL) {
-		struct arena_block *older = a->newest->older;
-
-		free(a->newest);
-		a->newest = older;
-	}
-	*a = (struct arena){0};
 }

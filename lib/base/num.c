@@ -6,7 +6,7 @@ num_parse(struct str s, uint64_t *value)
 	uint64_t v = 0;
 
 	for (size_t i = 0; i < s.n; i++) {
-		if (!is_digit(s.p[i]) || v > UINT64_MAX / 10)
+		if (!ascii_isdigit(s.p[i]) || v > UINT64_MAX / 10)
 			return false;
 		v *= 10;
 		if (!num_add(&v, (uint64_t)(s.p[i] - '0')))
@@ -22,11 +22,11 @@ num_parsehex(struct str s, uint64_t *value)
 	uint64_t v = 0;
 
 	for (size_t i = 0; i < s.n; i++) {
-		int c = to_lower(s.p[i]);
+		int c = ascii_lower(s.p[i]);
 
-		if (!is_alnum(c) || c > 'f' || v >> 60 != 0)
+		if (!ascii_isalnum(c) || c > 'f' || v >> 60 != 0)
 			return false;
-		v = v << 4 | (uint64_t)(is_digit(c) ? c - '0' : c - 'a' + 10);
+		v = v << 4 | (uint64_t)(ascii_isdigit(c) ? c - '0' : c - 'a' + 10);
 	}
 	*value = v;
 	return s.n > 0;
@@ -35,7 +35,7 @@ num_parsehex(struct str s, uint64_t *value)
 bool
 num_parseany(struct str s, uint64_t *value)
 {
-	return str_skip(&s, "0x") ? num_parsehex(s, value) : num_parse(s, value);
+	return str_skipnocase(&s, "0x") ? num_parsehex(s, value) : num_parse(s, value);
 }
 
 bool
@@ -53,7 +53,7 @@ num_parsefixed(struct str s, unsigned places, uint64_t *value)
 	for (size_t i = 0; i < places; i++) {
 		int c = i < s.n ? s.p[i] : '0';
 
-		if (!is_digit(c) || v > UINT64_MAX / 10)
+		if (!ascii_isdigit(c) || v > UINT64_MAX / 10)
 			return false;
 		v *= 10;
 		if (!num_add(&v, (uint64_t)(c - '0')))
@@ -78,7 +78,7 @@ static const char fours[10000][5] = {HUNDREDS("0"), HUNDREDS("1"), HUNDREDS("2")
 static INLINE uint64_t
 eight_digits(uint32_t v)
 {
-	return word_le32(fours[v / 10000]) | (uint64_t)word_le32(fours[v % 10000]) << 32;
+	return swar_le32(fours[v / 10000]) | (uint64_t)swar_le32(fours[v % 10000]) << 32;
 }
 
 /* Writes the characters in `text`, less those whose `digits` are leading zeros. */
@@ -88,7 +88,7 @@ put_unpadded(char *to, uint64_t digits, uint64_t text)
 	uint64_t before_first = ((digits - 1) & ~digits) >> 7 & EVERY_BYTE(1) >> 8;
 	size_t zeros = (size_t)((before_first * EVERY_BYTE(1)) >> 56);
 
-	word_put(to, text >> (8 * zeros));
+	swar_put(to, text >> (8 * zeros));
 	return to + 8 - zeros;
 }
 
@@ -100,7 +100,7 @@ put_short(char *to, uint32_t value)
 	    1U + (value >= 10) + (value >= 100) + (value >= 1000) :
 	    5U + (value >= 100000) + (value >= 1000000) + (value >= 10000000);
 
-	word_put(to, eight_digits(value) >> (64 - 8 * n));
+	swar_put(to, eight_digits(value) >> (64 - 8 * n));
 	return to + n;
 }
 
@@ -113,12 +113,12 @@ num_putlong(char *to, uint64_t value)
 		return put_short(to, (uint32_t)value);
 	if (value >= e8 * e8) {
 		to = put_short(to, (uint32_t)(value / (e8 * e8)));
-		word_put(to, eight_digits((uint32_t)(value / e8 % e8)));
+		swar_put(to, eight_digits((uint32_t)(value / e8 % e8)));
 		to += 8;
 	} else {
 		to = put_short(to, (uint32_t)(value / e8));
 	}
-	word_put(to, eight_digits((uint32_t)(value % e8)));
+	swar_put(to, eight_digits((uint32_t)(value % e8)));
 	return to + 8;
 }
 
@@ -148,7 +148,7 @@ num_puthex(char *to, uint64_t value)
 	to = put_unpadded(str_put(to, STR("0x")), first, hex_text(first));
 	if (high == 0)
 		return to;
-	word_put(to, hex_text(eight_nibbles((uint32_t)value)));
+	swar_put(to, hex_text(eight_nibbles((uint32_t)value)));
 	return to + 8;
 }
 

@@ -59,26 +59,26 @@ num_parsepadded(struct str s, uint64_t *value)
 	uint64_t bad = 0;
 
 	if (s.n - 1 < 8)
-		*value = word_decimal(s.p, s.n, &bad);
+		*value = swar_decimal(s.p, s.n, &bad);
 	else if (s.n - 1 < 16)
-		*value = word_decimal(s.p, s.n - 8, &bad) * 100000000 +
-		    word_decimal(s.p + s.n - 8, 8, &bad);
+		*value = swar_decimal(s.p, s.n - 8, &bad) * 100000000 +
+		    swar_decimal(s.p + s.n - 8, 8, &bad);
 	else
 		return num_parse(s, value);
 	return bad == 0;
 }
 
-/* Likewise for 1 to 16 hex digits; `fold` is as for word_hex. */
+/* Likewise for 1 to 16 hex digits; `fold` is as for swar_hex. */
 static INLINE bool
 num_parsepaddedhex(struct str s, unsigned fold, uint64_t *value)
 {
 	uint64_t bad = 0;
 
 	if (s.n - 1 < 8)
-		*value = word_hex(s.p, s.n, fold, &bad);
+		*value = swar_hex(s.p, s.n, fold, &bad);
 	else if (s.n - 1 < 16)
-		*value = word_hex(s.p, s.n - 8, fold, &bad) << 32 |
-		    word_hex(s.p + s.n - 8, 8, fold, &bad);
+		*value = swar_hex(s.p, s.n - 8, fold, &bad) << 32 |
+		    swar_hex(s.p + s.n - 8, 8, fold, &bad);
 	else
 		return false;
 	return bad == 0;

@@ -15,12 +15,12 @@ str_cmp(struct str a, struct str b)
 }
 
 bool
-str_seek(struct str *s, const char *needle)
+str_seeknocase(struct str *s, const char *needle)
 {
 	for (size_t i = 0; i < s->n; i++) {
 		struct str rest = str_from(*s, i);
 
-		if (str_skip(&rest, needle)) {
+		if (str_skipnocase(&rest, needle)) {
 			*s = rest;
 			return true;
 		}
@@ -29,7 +29,7 @@ str_seek(struct str *s, const char *needle)
 }
 
 struct str
-str_after_last(struct str s, int sep)
+str_afterlast(struct str s, int sep)
 {
 	size_t i = s.n;
 

@@ -6,6 +6,9 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "base/ascii.h"
+#include "base/compiler.h"
+
 struct str {
 	const char *p;
 	size_t n;
@@ -17,23 +20,12 @@ struct str {
 /* The arguments of "%.*s", cut to a length that suits a message. */
 #define QUOTE(s) (int)((s).n < 80 ? (s).n : 80), (s).p
 
-#ifdef __GNUC__
-#define PRINTFLIKE(fmt, first) __attribute__((format(printf, fmt, first)))
-#define INLINE inline __attribute__((always_inline)) /* for what runs on every row */
-#define APART __attribute__((noinline))              /* for what would weigh on its quick caller */
-#define PREFETCH(address) __builtin_prefetch(address)
-#else
-#define APART
-#define PREFETCH(address) (void)(address)
-#define INLINE inline
-#define PRINTFLIKE(fmt, first)
-#endif
-
 struct str str_of(const char *text);
 int str_cmp(struct str a, struct str b);
 
-bool str_seek(struct str *s, const char *needle); /* moves s past needle, in any letter case */
-struct str str_after_last(struct str s, int sep); /* all of s if no sep */
+bool str_seeknocase(
+    struct str *s, const char *needle);          /* moves s past needle, in any letter case */
+struct str str_afterlast(struct str s, int sep); /* all of s if no sep */
 
 /* Compares the first and last `size` of n bytes, which is all of them if n is at most twice that.
  */
@@ -104,37 +96,6 @@ str_put(char *to, struct str s)
 	return to + s.n;
 }
 
-/* <ctype.h> follows the locale; these do not. */
-static inline bool
-is_digit(int c)
-{
-	return c >= '0' && c <= '9';
-}
-
-static inline int
-to_lower(int c)
-{
-	return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c;
-}
-
-static inline bool
-is_alnum(int c)
-{
-	return is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'z');
-}
-
-static inline bool
-is_blank(int c)
-{
-	return c == ' ' || c == '\t';
-}
-
-static inline bool
-is_control(int c)
-{
-	return (unsigned char)c < 0x20 || c == 0x7f;
-}
-
 /* Byte for byte, as for a file's magic. */
 static inline bool
 str_begins(struct str s, struct str prefix)
@@ -142,31 +103,31 @@ str_begins(struct str s, struct str prefix)
 	return s.n >= prefix.n && memcmp(s.p, prefix.p, prefix.n) == 0;
 }
 
-/* This and str_is ignore ASCII letter case. */
+/* If s begins with the prefix, in any letter case, moves s past it. */
 static inline bool
-str_skip(struct str *s, const char *prefix)
+str_skipnocase(struct str *s, const char *prefix)
 {
 	size_t i = 0;
 
 	for (; prefix[i] != '\0'; i++)
-		if (i == s->n || to_lower(s->p[i]) != to_lower(prefix[i]))
+		if (i == s->n || ascii_lower(s->p[i]) != ascii_lower(prefix[i]))
 			return false;
 	*s = str_from(*s, i);
 	return true;
 }
 
 static inline bool
-str_is(struct str s, const char *word)
+str_isnocase(struct str s, const char *word)
 {
-	return s.n == strlen(word) && str_skip(&s, word);
+	return s.n == strlen(word) && str_skipnocase(&s, word);
 }
 
 static inline struct str
 str_trim(struct str s)
 {
-	while (s.n > 0 && is_blank(s.p[0]))
+	while (s.n > 0 && ascii_isblank(s.p[0]))
 		s = str_from(s, 1);
-	while (s.n > 0 && is_blank(s.p[s.n - 1]))
+	while (s.n > 0 && ascii_isblank(s.p[s.n - 1]))
 		s.n--;
 	return s;
 }
@@ -177,10 +138,10 @@ str_word(struct str *rest)
 {
 	struct str word;
 
-	while (rest->n > 0 && is_blank(rest->p[0]))
+	while (rest->n > 0 && ascii_isblank(rest->p[0]))
 		*rest = str_from(*rest, 1);
 	word = (struct str){rest->p, 0};
-	while (word.n < rest->n && !is_blank(word.p[word.n]))
+	while (word.n < rest->n && !ascii_isblank(word.p[word.n]))
 		word.n++;
 	*rest = str_from(*rest, word.n);
 	return word;

@@ -1,6 +1,6 @@
 /* Bytes read a word at a time, whatever the host's order and alignment. */
-#ifndef WORD_H
-#define WORD_H
+#ifndef SWAR_H
+#define SWAR_H
 
 #include <stdint.h>
 
@@ -11,7 +11,7 @@
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && !defined(PORTABLE)
 
 static inline uint32_t
-word_le32(const char *p)
+swar_le32(const char *p)
 {
 	uint32_t w;
 
@@ -20,7 +20,7 @@ word_le32(const char *p)
 }
 
 static inline uint64_t
-word_le64(const char *p)
+swar_le64(const char *p)
 {
 	uint64_t w;
 
@@ -29,7 +29,7 @@ word_le64(const char *p)
 }
 
 static inline void
-word_put(char *p, uint64_t w)
+swar_put(char *p, uint64_t w)
 {
 	memcpy(p, &w, sizeof w);
 }
@@ -37,7 +37,7 @@ word_put(char *p, uint64_t w)
 #else
 
 static inline uint32_t
-word_le32(const char *p)
+swar_le32(const char *p)
 {
 	const unsigned char *b = (const unsigned char *)p;
 
@@ -45,13 +45,13 @@ word_le32(const char *p)
 }
 
 static inline uint64_t
-word_le64(const char *p)
+swar_le64(const char *p)
 {
-	return word_le32(p) | (uint64_t)word_le32(p + 4) << 32;
+	return swar_le32(p) | (uint64_t)swar_le32(p + 4) << 32;
 }
 
 static inline void
-word_put(char *p, uint64_t w)
+swar_put(char *p, uint64_t w)
 {
 	for (int i = 0; i < 8; i++)
 		p[i] = (char)(w >> 8 * i);
@@ -61,7 +61,7 @@ word_put(char *p, uint64_t w)
 
 /* An integer of n bytes, n at most 8. */
 static inline uint64_t
-word_get(const char *p, size_t n, bool big_endian)
+swar_get(const char *p, size_t n, bool big_endian)
 {
 	uint64_t w = 0;
 
@@ -75,9 +75,9 @@ word_get(const char *p, size_t n, bool big_endian)
  * no digit. Reads 8 bytes whatever n is.
  */
 static inline uint64_t
-word_decimal(const char *p, size_t n, uint64_t *bad)
+swar_decimal(const char *p, size_t n, uint64_t *bad)
 {
-	uint64_t w = (word_le64(p) ^ EVERY_BYTE('0')) << (64 - 8 * n);
+	uint64_t w = (swar_le64(p) ^ EVERY_BYTE('0')) << (64 - 8 * n);
 
 	*bad |= (w | (w + EVERY_BYTE(0x76))) & EVERY_BYTE(0x80);
 	w = (w * (10 * 256 + 1)) >> 8 & UINT64_C(0x00ff00ff00ff00ff);
@@ -87,10 +87,10 @@ word_decimal(const char *p, size_t n, uint64_t *bad)
 
 /* Likewise for lower-case hex; `fold` is 0x20 to take capitals too, or 0. */
 static INLINE uint64_t
-word_hex(const char *p, size_t n, unsigned fold, uint64_t *bad)
+swar_hex(const char *p, size_t n, unsigned fold, uint64_t *bad)
 {
 	uint64_t used = ~UINT64_C(0) << (64 - 8 * n);
-	uint64_t w = word_le64(p) << (64 - 8 * n);
+	uint64_t w = swar_le64(p) << (64 - 8 * n);
 	uint64_t lower = w | EVERY_BYTE(fold);
 	uint64_t digit = (w + EVERY_BYTE(0x80 - '0')) & ~(w + EVERY_BYTE(0x7f - '9'));
 	uint64_t letter = (lower + EVERY_BYTE(0x80 - 'a')) & ~(lower + EVERY_BYTE(0x7f - 'f'));
@@ -104,19 +104,19 @@ word_hex(const char *p, size_t n, unsigned fold, uint64_t *bad)
 
 /* The same on every host. Its high bits are the well-mixed ones. */
 static INLINE uint64_t
-word_hash(struct str key)
+swar_hash(struct str key)
 {
 	const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
 	uint64_t h = key.n, last;
 
 	if (key.n >= 8) {
 		for (size_t i = 0; i + 8 < key.n; i += 8) {
-			h = (h ^ word_le64(key.p + i)) * odd;
+			h = (h ^ swar_le64(key.p + i)) * odd;
 			h = h << 27 | h >> 37;
 		}
-		last = word_le64(key.p + key.n - 8);
+		last = swar_le64(key.p + key.n - 8);
 	} else if (key.n >= 4) {
-		last = word_le32(key.p) | (uint64_t)word_le32(key.p + key.n - 4) << 32;
+		last = swar_le32(key.p) | (uint64_t)swar_le32(key.p + key.n - 4) << 32;
 	} else {
 		last = key.n == 0 ? 0 :
 				    (uint64_t)(unsigned char)key.p[0] << 8 |

@@ -36,7 +36,7 @@ args_fail(const char *fmt, ...)
 	va_end(list);
 	cli_fail("%s", cause);
 	fprintf(stderr, "usage: %s %s\n", self->name, self->synopsis);
-	cli_exit(CLI_TROUBLE);
+	cli_exit(CLI_ERROR);
 }
 
 void
@@ -76,7 +76,7 @@ choose_style(void)
 	    [SHOW_TSV] = "tsv", [SHOW_TEXT] = "text", [SHOW_MD] = "md"};
 	size_t i = 0;
 
-	while (!str_is(str_of(args.value), styles[i]))
+	while (!str_isnocase(str_of(args.value), styles[i]))
 		if (++i == COUNT(styles))
 			args_badvalue("the styles are tsv, text and md; to write a file, use >");
 	cli_setstyle((enum show_style)i);

@@ -17,7 +17,7 @@ static const char *name;
 static bool writes_tsv;
 static enum show_style style;
 static struct out unshown = {.fd = OUT_MEMORY};
-static struct buf first_trouble;
+static struct buf first_error;
 
 static bool
 carries_error(void)
@@ -37,7 +37,7 @@ out_of_memory(void)
 		setvbuf(stdout, NULL, _IONBF, 0);
 		printf("#error\t%s: out of memory\n", name);
 	}
-	_exit(CLI_TROUBLE);
+	_exit(CLI_ERROR);
 }
 
 void
@@ -91,10 +91,10 @@ static void PRINTFLIKE(2, 0) say(bool trouble, const char *fmt, va_list args)
 		return;
 	vsnprintf(raw, sizeof raw, fmt, args);
 	buf_printf(&line, "%s: ", name);
-	text_add(&line, str_of(raw));
+	display_add(&line, str_of(raw));
 	fprintf(stderr, "%.*s\n", (int)line.n, line.p);
 	if (trouble && !cli_failed())
-		buf_set(&first_trouble, buf_str(&line));
+		buf_set(&first_error, buf_str(&line));
 	buf_free(&line);
 }
 
@@ -126,31 +126,31 @@ cli_die(const char *fmt, ...)
 	va_start(args, fmt);
 	say(true, fmt, args);
 	va_end(args);
-	cli_exit(CLI_TROUBLE);
+	cli_exit(CLI_ERROR);
 }
 
 void
 cli_inherit(const char *message)
 {
 	if (!cli_failed())
-		text_add(&first_trouble,
-		    str_of(message[0] != '\0' ? message : "an earlier stage failed"));
+		display_add(
+		    &first_error, str_of(message[0] != '\0' ? message : "an earlier stage failed"));
 }
 
 bool
 cli_failed(void)
 {
-	return first_trouble.n > 0;
+	return first_error.n > 0;
 }
 
 void
 cli_exit(int status)
 {
 	if (cli_failed() && carries_error())
-		out_printf(&cli_out, "#error\t%.*s\n", (int)first_trouble.n, first_trouble.p);
+		out_printf(&cli_out, "#error\t%.*s\n", (int)first_error.n, first_error.p);
 	if (out_flush(&cli_out) == 0 && close(STDOUT_FILENO) != 0)
 		cli_out.error = errno;
 	if (cli_out.error != 0 && cli_out.error != EPIPE)
 		cli_fail("cannot write the output: %s", strerror(cli_out.error));
-	exit(cli_failed() ? CLI_TROUBLE : status);
+	exit(cli_failed() ? CLI_ERROR : status);
 }

@@ -5,7 +5,7 @@
 #include "io/in.h"
 #include "table/show.h"
 
-enum { CLI_DONE, CLI_GATE, CLI_TROUBLE };
+enum { CLI_DONE, CLI_GATE, CLI_ERROR };
 
 extern struct out cli_out; /* standard output */
 
@@ -30,7 +30,7 @@ void cli_inherit(const char *message);
 /* Whether there has been trouble, which explains anything missing at the end. */
 bool cli_failed(void);
 
-/* Writes #error if need be, closes the output, and exits with `status` or CLI_TROUBLE. */
+/* Writes #error if need be, closes the output, and exits with `status` or CLI_ERROR. */
 _Noreturn void cli_exit(int status);
 
 #endif

@@ -26,7 +26,7 @@ static void
 update(const struct in *in)
 {
 	double done = (double)(in->base + in->end);
-	struct str tail = text_tail(buf_str(&name), NAME_WIDTH);
+	struct str tail = display_tail(buf_str(&name), NAME_WIDTH);
 
 	if (now() < due)
 		return;
@@ -48,7 +48,7 @@ progress_start(struct in *in, const char *path)
 	if (!isatty(STDERR_FILENO) || isatty(STDOUT_FILENO))
 		return;
 	name.n = 0;
-	text_add(&name, str_of(strcmp(path, "-") == 0 ? "stdin" : path));
+	display_add(&name, str_of(strcmp(path, "-") == 0 ? "stdin" : path));
 	size = fstat(in->fd, &file) == 0 && S_ISREG(file.st_mode) ? (double)file.st_size : 0;
 	due = now() + 1;
 	in->on_read = update;

@@ -1,20 +1,20 @@
 /* Whether an instruction calls, returns or jumps, from its disassembly. */
-#ifndef DISAS_H
-#define DISAS_H
+#ifndef MNEMONIC_H
+#define MNEMONIC_H
 
 #include "cpu/opcode.h"
 
 /* Takes Arm's or RISC-V's assembly, as DS-5, LLVM and binutils write it. */
-enum flow disas_flow(struct str text);
+enum flow mnemonic_flow(struct str text);
 
 /* Answers that were given before, as a trace repeats itself. A zeroed one is empty. */
-struct disas_memo {
+struct mnemonic_memo {
 	struct {
 		char text[30];
 		uint8_t length, flow;
 	} at[1024];
 };
 
-enum flow disas_recall(struct disas_memo *memo, struct str text);
+enum flow mnemonic_recall(struct mnemonic_memo *memo, struct str text);
 
 #endif

@@ -54,19 +54,19 @@ read_header(struct profile *p)
 	struct str bytes = in_peek(p->in, 32), rest = {bytes.p, MIN(bytes.n, 32)}, line;
 	uint64_t path_size, name_size;
 
-	if (str_skip(&rest, "call\r\n"))
-		return in_refuse(
+	if (str_skipnocase(&rest, "call\r\n"))
+		return in_wrongkind(
 		    p->in, "the profile has CRLF line ends, so a copy in text mode has damaged it");
-	if (!str_skip(&rest, "call\n"))
-		return in_refuse(
+	if (!str_skipnocase(&rest, "call\n"))
+		return in_wrongkind(
 		    p->in, "not a MINIX call profile: it does not open with the line 'call'");
 	in_skip(p->in, strlen("call\n"));
 	if (!str_has(rest, '\n'))
-		return in_fail(p->in, "the profile is cut in its header");
+		return in_damaged(p->in, "the profile is cut in its header");
 	line = str_cut(&rest, '\n');
 	if (!num_parse(str_word(&line), &path_size) || !num_parse(str_trim(line), &name_size) ||
 	    MIN(path_size, name_size) == 0 || MAX(path_size, name_size) > MAXFIELD)
-		return in_reject(p->in,
+		return in_unusable(p->in,
 		    "the header does not give the lengths of a path and a name, from 1 to 65536");
 	in_skip(p->in, (size_t)(line.p + line.n + 1 - bytes.p) - strlen("call\n"));
 	p->path_size = (size_t)path_size;
@@ -104,20 +104,19 @@ read_slot(struct profile *p)
 	uint64_t ns;
 
 	if (bytes.n < size)
-		return in_fail(p->in,
+		return in_damaged(p->in,
 		    "the profile is cut in a path of %.*s, whose callers' totals are then too "
 		    "small",
 		    QUOTE(buf_str(&p->process)));
-	slot.calls = word_le32(bytes.p + size - SLOT_AFTER);
-	slot.cycles = word_le64(bytes.p + size - 8);
+	slot.calls = swar_le32(bytes.p + size - SLOT_AFTER);
+	slot.cycles = swar_le64(bytes.p + size - 8);
 	if (!num_add(&p->cycles, slot.cycles) ||
 	    (p->options->rate.div != 0 &&
 		!num_scale(p->cycles, p->options->rate.mul, p->options->rate.div, &ns)))
-		return in_fail(
+		return in_damaged(
 		    p->in, "the time of %.*s overflows 64 bits", QUOTE(buf_str(&p->process)));
 	if ((slot.node = find_path(p, up_to_nul(bytes.p + SLOT_BEFORE, p->path_size))) == NULL)
-		return in_reject(
-		    p->in, "more than the limit of 10,000,000 groups: each path is one");
+		return in_limit(p->in, "10,000,000 groups: each path is one");
 	slot.node->listed = true;
 	slot.node->self += slot.cycles;
 	*ARRAY_PUSH(p->slots) = slot;
@@ -177,7 +176,7 @@ static void
 put_slots(struct profile *p)
 {
 	struct ev e =
-	    ev_new(p->sink, EV_SAMPLE, p->options->rate.div != 0 ? STR("ns") : STR("cycles"));
+	    ev_new(p->sink, EV_SAMPLE, p->options->rate.div != 0 ? STR(UNIT_NS) : STR(UNIT_CYCLES));
 	struct buf attrs = {0};
 
 	sum_paths(p);
@@ -195,7 +194,7 @@ put_slots(struct profile *p)
 		e.stack = stack_text(&p->scratch, node);
 		attrs.n = 0;
 		if (!node->written && scaled(p, node->recur) != 0)
-			cell_addnumber(&attrs, STR("recur"), scaled(p, node->recur));
+			cell_addnumber(&attrs, STR(ATTR_RECUR), scaled(p, node->recur));
 		e.attrs = cell_of(&attrs);
 		ev_write(p->sink->out, &e);
 		node->written = true;
@@ -211,18 +210,17 @@ read_process(struct profile *p)
 	uint32_t slots;
 
 	if (bytes.n < p->name_size + 4)
-		return in_fail(p->in, "the profile is cut in the name of a process");
+		return in_damaged(p->in, "the profile is cut in the name of a process");
 	if (memcmp(bytes.p, "call\n", MIN(p->name_size + 4, strlen("call\n"))) == 0)
-		return in_fail(p->in, "another profile begins here: give each as a file");
+		return in_damaged(p->in, "another profile begins here: give each as a file");
 	p->process.n = 0;
 	cell_escape(&p->process, up_to_nul(bytes.p, p->name_size));
 	if ((nth = map_get(&p->processes, buf_str(&p->process))) == NULL)
-		return in_reject(
-		    p->in, "more than the limit of 1,000,000 tracks: each process is one");
+		return in_limit(p->in, "1,000,000 tracks: each process is one");
 	if (++*nth > 1)
 		buf_printf(&p->process, "#%" PRIu64, *nth);
-	if ((slots = word_le32(bytes.p + p->name_size)) > INT32_MAX)
-		return in_fail(p->in,
+	if ((slots = swar_le32(bytes.p + p->name_size)) > INT32_MAX)
+		return in_damaged(p->in,
 		    "%.*s has a negative number of paths; MINIX 3.2.0 to 3.3.0 write garbled "
 		    "profiles",
 		    QUOTE(buf_str(&p->process)));

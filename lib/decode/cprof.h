@@ -1,6 +1,6 @@
 /* MINIX's call profile. */
-#ifndef FMT_CPROF_H
-#define FMT_CPROF_H
+#ifndef CPROF_H
+#define CPROF_H
 
 #include "event/ev.h"
 

@@ -27,7 +27,7 @@ cell_escape(struct buf *to, struct str text)
 		if (c == '\\' || c == '\t' || c == '\n' || c == '\r') {
 			buf_addc(to, '\\');
 			buf_addc(to, c == '\t' ? 't' : c == '\n' ? 'n' : c == '\r' ? 'r' : c);
-		} else if (is_control(c) || (i == 0 && is_active(c))) {
+		} else if (ascii_iscontrol(c) || (i == 0 && is_active(c))) {
 			add_hex(to, (unsigned char)c);
 		} else {
 			buf_addc(to, c);
@@ -74,7 +74,7 @@ cell_isescaped(struct str cell)
 {
 	while (cell.n > 0) {
 		char c;
-		size_t n = cell.p[0] == '\\' ? escape_at(cell, &c) : !is_control(cell.p[0]);
+		size_t n = cell.p[0] == '\\' ? escape_at(cell, &c) : !ascii_iscontrol(cell.p[0]);
 
 		if (n == 0)
 			return false;
@@ -109,7 +109,7 @@ bool
 cell_isword(struct str word)
 {
 	for (size_t i = 0; i < word.n; i++)
-		if (!is_alnum(word.p[i]) && word.p[i] != '_')
+		if (!ascii_isalnum(word.p[i]) && word.p[i] != '_')
 			return false;
 	return word.n > 0;
 }

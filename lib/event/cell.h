@@ -2,8 +2,9 @@
 #ifndef CELL_H
 #define CELL_H
 
-#include "base/mem.h"
+#include "base/buf.h"
 #include "base/num.h"
+#include "event/names.h"
 
 #define ABSENT STR("-")
 #define UNKNOWN STR("(unknown)")
@@ -38,6 +39,17 @@ cell_addkey(struct buf *attrs, struct str key)
 	p = str_put(p + (attrs->n > 0), key);
 	*p++ = '=';
 	buf_done(attrs, p);
+}
+
+/* Appends whole pairs, which may be empty or absent. */
+static inline void
+cell_addpairs(struct buf *attrs, struct str pairs)
+{
+	if (pairs.n == 0 || cell_absent(pairs))
+		return;
+	if (attrs->n > 0)
+		buf_addc(attrs, ';');
+	buf_add(attrs, pairs);
 }
 
 static inline void

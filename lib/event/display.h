@@ -1,16 +1,16 @@
 /* Users' bytes as text that people read: valid UTF-8 that can do nothing. */
-#ifndef TEXT_H
-#define TEXT_H
+#ifndef DISPLAY_H
+#define DISPLAY_H
 
-#include "base/mem.h"
+#include "base/buf.h"
 
 /* These append to `to`. Control characters and stray bytes come out as \xNN. */
-void text_add(struct buf *to, struct str bytes);
-void text_addcell(struct buf *to, struct str cell);
+void display_add(struct buf *to, struct str bytes);
+void display_addcell(struct buf *to, struct str cell);
 
 /* These take what the two above give. */
-size_t text_width(struct str text); /* in terminal columns */
-struct str text_head(struct str text, size_t width);
-struct str text_tail(struct str text, size_t width);
+size_t display_width(struct str text); /* in terminal columns */
+struct str display_head(struct str text, size_t width);
+struct str display_tail(struct str text, size_t width);
 
 #endif

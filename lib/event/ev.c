@@ -76,7 +76,7 @@ ev_column(struct str name)
 struct str
 ev_clock(struct str unit)
 {
-	return ev_isclock(unit) ? unit : STR("ns");
+	return ev_isclock(unit) ? unit : STR(UNIT_NS);
 }
 
 size_t
@@ -93,12 +93,12 @@ int
 ev_follows(struct in *in, const struct ev *e, struct str clock, uint64_t time)
 {
 	if (!e->has_time)
-		return in_fail(in, "column 1 (time): the row has no time, and needs one here");
+		return in_damaged(in, "column 1 (time): the row has no time, and needs one here");
 	if (clock.n > 0 && !str_eq(e->unit, clock))
-		return in_fail(
+		return in_damaged(
 		    in, "two clocks on one track: %.*s and %.*s", QUOTE(clock), QUOTE(e->unit));
 	if (e->time < time)
-		return in_fail(in,
+		return in_damaged(in,
 		    "time runs backwards on this track; if logs were joined, give them all to one "
 		    "decoder, which makes each a run");
 	return 0;

@@ -8,13 +8,13 @@ parse_kind(struct str s, enum ev_kind *kind)
 
 	if (s.n > 6)
 		return false;
-	word = word_le64(s.p) & (~UINT64_C(0) >> (56 - 8 * s.n));
+	word = swar_le64(s.p) & (~UINT64_C(0) >> (56 - 8 * s.n));
 	*kind = s.n == 6  ? EV_SAMPLE :
 	    s.n == 5      ? EV_START :
 	    s.p[1] == 'p' ? EV_SPAN :
 	    s.p[1] == 't' ? EV_STOP :
 			    EV_MARK;
-	return word == word_le64(ev_kind_names[*kind]);
+	return word == swar_le64(ev_kind_names[*kind]);
 }
 
 static INLINE bool
@@ -23,7 +23,7 @@ parse_small(struct str s, uint64_t *value)
 	if (s.n != 1)
 		return num_parsepadded(s, value);
 	*value = (uint64_t)(s.p[0] - '0');
-	return is_digit(s.p[0]);
+	return ascii_isdigit(s.p[0]);
 }
 
 static INLINE bool
@@ -60,7 +60,7 @@ is_pairs(struct str s)
 }
 
 int
-evscan_cells(struct ev *e)
+evparse_cells(struct ev *e)
 {
 	e->time = e->addr = 0;
 	e->has_time = !cell_absent(ev_cell(e, EV_TIME));
@@ -106,12 +106,12 @@ evscan_cells(struct ev *e)
 static APART bool
 portable_row(const char *p, struct ev *e)
 {
-	scan_row(p, &e->scan);
+	tabscan_row(p, &e->scan);
 	if (e->scan.ntabs != EV_ATTRS || p[e->scan.length] != '\n')
 		return false;
 	e->line = (struct str){p, e->scan.length};
 	e->scan.tabs[EV_ATTRS] = e->scan.length;
-	return evscan_cells(e) == EV_COLUMNS;
+	return evparse_cells(e) == EV_COLUMNS;
 }
 
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(PORTABLE)
@@ -316,7 +316,7 @@ vector_row(const char *restrict p, struct ev *restrict e)
 }
 
 bool
-evscan_row(const char *p, struct ev *e)
+evparse_row(const char *p, struct ev *e)
 {
 	return (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
 		   vector_row(p, e)) ||
@@ -326,7 +326,7 @@ evscan_row(const char *p, struct ev *e)
 #else
 
 bool
-evscan_row(const char *p, struct ev *e)
+evparse_row(const char *p, struct ev *e)
 {
 	return portable_row(p, e);
 }

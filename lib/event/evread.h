@@ -5,9 +5,9 @@
 #include "event/ev.h"
 
 /* Checks every column. Returns as in_line does. */
-int ev_read(struct in *in, struct ev *e);
+int evread_row(struct in *in, struct ev *e);
 
 /* The next line that is not blank or a comment; it records #error lines. */
-int ev_nextline(struct in *in, struct str *line);
+int evread_line(struct in *in, struct str *line);
 
 #endif

@@ -14,7 +14,7 @@ parse_field(struct key_field *f, struct str label)
 		    NULL :
 		    "a key is a column, an attr's name or a bucket, and keys are joined by commas";
 	}
-	if (f->column == EV_TIME && unit_parse(width, &f->width) && f->width.ticks > 0)
+	if (f->column == EV_TIME && quantity_parse(width, &f->width) && f->width.ticks > 0)
 		return NULL;
 	if (f->column == EV_ADDR && num_parseany(width, &f->width.ticks) && f->width.ticks > 0)
 		return NULL;
@@ -79,8 +79,8 @@ key_of(struct key *k, struct in *in, const struct ev *e, struct str *cells)
 				cell = ABSENT;
 		} else if (f->width.ticks == 0) {
 			cell = ev_cell(e, f->column);
-		} else if (f->width.in_ns && !str_eq(ev_clock(e->unit), STR("ns"))) {
-			return in_fail(in,
+		} else if (f->width.in_ns && !str_eq(ev_clock(e->unit), STR(UNIT_NS))) {
+			return in_damaged(in,
 			    "%.*s needs times in ns, but this row's clock is %.*s: give a bare "
 			    "number, "
 			    "as in time/5000",

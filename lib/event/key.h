@@ -8,7 +8,7 @@
 
 enum { KEY_MAXFIELDS = 32, KEY_MAXGROUPS = 10000000 };
 
-#define KEY_TOO_MANY_GROUPS "more than the limit of 10,000,000 groups: use a coarser key"
+#define KEY_GROUP_LIMIT "10,000,000 groups: use a coarser key"
 
 struct key_field {
 	struct str label;      /* as typed */
@@ -28,7 +28,7 @@ struct key {
 /* NULL, or what is wrong with the list, which must outlive the key. */
 const char *key_parse(struct key *k, const char *list);
 
-/* The cells of a row that was read, joined by tabs; good until the next call. -1 on trouble. */
+/* The cells of a row that was read, joined by tabs; good until the next call. -1 on error. */
 int key_of(struct key *k, struct in *in, const struct ev *e, struct str *cells);
 
 /* An attr or bucket that no row had, or NULL. */
@@ -38,7 +38,7 @@ bool key_has(const struct key *k, enum ev_column column);
 
 /*
  * The record of a row's key, in a map that is only ever filled by this and has
- * the limit of KEY_MAXGROUPS. NULL on trouble. The usual keys need no copy.
+ * the limit of KEY_MAXGROUPS. NULL on error. The usual keys need no copy.
  */
 static inline void *
 key_record(struct key *k, struct map *map, struct in *in, const struct ev *e)
@@ -53,7 +53,7 @@ key_record(struct key *k, struct map *map, struct in *in, const struct ev *e)
 	else
 		return NULL;
 	if (record == NULL)
-		in_reject(in, KEY_TOO_MANY_GROUPS);
+		in_limit(in, KEY_GROUP_LIMIT);
 	return record;
 }
 

@@ -4,11 +4,11 @@
 static const char *const suffixes[] = {"ns", "us", "ms", "s"};
 
 bool
-unit_parse(struct str s, struct duration *d)
+quantity_parse(struct str s, struct duration *d)
 {
 	struct str number = {s.p, 0}, suffix;
 
-	while (number.n < s.n && (is_digit(s.p[number.n]) || s.p[number.n] == '.'))
+	while (number.n < s.n && (ascii_isdigit(s.p[number.n]) || s.p[number.n] == '.'))
 		number.n++;
 	suffix = str_from(s, number.n);
 	d->in_ns = suffix.n > 0;
@@ -17,18 +17,18 @@ unit_parse(struct str s, struct duration *d)
 	if (str_eq(suffix, STR("\xc2\xb5s")))
 		suffix = STR("us");
 	for (unsigned i = 0; i < COUNT(suffixes); i++)
-		if (str_is(suffix, suffixes[i]))
+		if (str_isnocase(suffix, suffixes[i]))
 			return num_parsefixed(number, 3 * i, &d->ticks);
 	return false;
 }
 
 void
-unit_addgrouped(struct buf *to, struct dec d)
+quantity_addgrouped(struct buf *to, struct decimal d)
 {
-	char digits[DEC_ROOM];
-	struct str fraction = {digits, (size_t)(dec_put(digits, d) - digits)}, whole;
+	char digits[DECIMAL_ROOM];
+	struct str fraction = {digits, (size_t)(decimal_put(digits, d) - digits)}, whole;
 
-	if (str_skip(&fraction, "-"))
+	if (str_skipnocase(&fraction, "-"))
 		buf_addc(to, '-');
 	whole = str_cut(&fraction, '.');
 	for (size_t i = 0; i < whole.n; i++) {
@@ -58,9 +58,9 @@ places_for(double x, int digits)
 }
 
 void
-unit_addtime(struct buf *to, struct dec ns, int digits)
+quantity_addtime(struct buf *to, struct decimal ns, int digits)
 {
-	double x = dec_todouble((struct dec){ns.whole, ns.millionths, false});
+	double x = decimal_todouble((struct decimal){ns.whole, ns.millionths, false});
 	size_t i = 0;
 	int places;
 

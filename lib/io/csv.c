@@ -3,7 +3,7 @@
 
 /* Takes a quoted cell from *rest, and leaves *rest after its closing quote. */
 static bool
-unquote(struct split *s, struct str *rest, struct str *cell)
+unquote(struct csv *s, struct str *rest, struct str *cell)
 {
 	size_t start = s->unquoted.n;
 
@@ -11,7 +11,7 @@ unquote(struct split *s, struct str *rest, struct str *cell)
 		if (!str_has(*rest, '"'))
 			return false;
 		buf_add(&s->unquoted, str_cut(rest, '"'));
-		if (!str_skip(rest, "\""))
+		if (!str_skipnocase(rest, "\""))
 			break;
 		buf_addc(&s->unquoted, '"');
 	}
@@ -20,12 +20,12 @@ unquote(struct split *s, struct str *rest, struct str *cell)
 }
 
 bool
-split_line(struct split *s, struct str line, int sep)
+csv_line(struct csv *s, struct str line, int sep)
 {
 	s->cells.n = 0;
 	s->unquoted.n = 0;
 	if (str_has(line, '"'))
-		memset(buf_room(&s->unquoted, line.n + SCAN_PAD), 0, line.n + SCAN_PAD);
+		memset(buf_room(&s->unquoted, line.n + TABSCAN_PAD), 0, line.n + TABSCAN_PAD);
 	for (bool more = true; more;) {
 		struct str cell = STR(""), rest;
 		size_t before;
@@ -47,7 +47,7 @@ split_line(struct split *s, struct str line, int sep)
 }
 
 size_t
-split_used(const struct split *s)
+csv_used(const struct csv *s)
 {
 	size_t n = s->cells.n;
 
@@ -57,14 +57,14 @@ split_used(const struct split *s)
 }
 
 void
-split_free(struct split *s)
+csv_free(struct csv *s)
 {
 	mem_free(s->cells.at);
 	buf_free(&s->unquoted);
 }
 
 bool
-split_isblank(struct str line)
+csv_isblank(struct str line)
 {
 	for (size_t i = 0; i < line.n; i++)
 		if (!str_has(STR(" \t,;\""), line.p[i]))

@@ -3,7 +3,7 @@
  * first trouble and its warnings; cli reports them.
  *
  * A slice that an input gives is good until the next call on that input, and
- * is followed by SCAN_PAD readable bytes.
+ * is followed by TABSCAN_PAD readable bytes.
  */
 #ifndef IN_H
 #define IN_H
@@ -39,7 +39,7 @@ struct in {
 	struct out *tied; /* flushed before each read, to keep a pipeline live */
 	void (*on_read)(const struct in *);
 	enum in_state state;
-	struct in_remark trouble, warnings[IN_WARNINGS];
+	struct in_remark error, warnings[IN_WARNINGS];
 	struct in_remark upstream; /* the first #error line */
 	char head[IN_HEAD];        /* the first bytes, to say what a wrong input is */
 	size_t head_size;
@@ -50,7 +50,7 @@ void in_mem(struct in *in, struct str bytes);
 void in_free(struct in *in);
 
 /*
- * 1 and a line, without its BOM, CR and newline; 0 at the end; -1 on trouble.
+ * 1 and a line, without its BOM, CR and newline; 0 at the end; -1 on error.
  * A last line with no newline may have been cut, so it is trouble to in_line,
  * and a warning to in_typedline, which is for lists that people write.
  */
@@ -92,10 +92,12 @@ in_result(const struct in *in)
 	return in->state == IN_SOUND ? 0 : -1;
 }
 
-/* These record the first cause, and return -1. */
-int in_fail(struct in *in, const char *fmt, ...) PRINTFLIKE(2, 3);   /* damage here */
-int in_reject(struct in *in, const char *fmt, ...) PRINTFLIKE(2, 3); /* refusal here */
-int in_refuse(struct in *in, const char *fmt, ...) PRINTFLIKE(2, 3); /* of the whole input */
+/* These record the first error, and return -1. Only damage is forgiven by -l. */
+int in_damaged(struct in *in, const char *fmt, ...) PRINTFLIKE(2, 3); /* cut or corrupt here */
+int in_unusable(struct in *in, const char *fmt, ...)
+    PRINTFLIKE(2, 3); /* whole, but of no use here */
+int in_wrongkind(struct in *in, const char *fmt, ...) PRINTFLIKE(2, 3); /* of no use as a whole */
+int in_limit(struct in *in, const char *limit); /* such as "1,000,000 tracks" */
 
 /* These are counted by format, and said once. */
 void in_warn(struct in *in, const char *fmt, ...) PRINTFLIKE(2, 3); /* about this place */

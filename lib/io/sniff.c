@@ -4,7 +4,7 @@
 static bool
 holds(struct str line, const char *needle)
 {
-	return str_seek(&line, needle);
+	return str_seeknocase(&line, needle);
 }
 
 /* No control bytes, and mostly ASCII: a few binary records can pass either test alone. */
@@ -14,7 +14,7 @@ is_text(struct str s)
 	size_t high = 0;
 
 	for (size_t i = 0; i < s.n; i++) {
-		if (is_control(s.p[i]) && !str_has(STR("\t\n\r\f\033"), s.p[i]))
+		if (ascii_iscontrol(s.p[i]) && !str_has(STR("\t\n\r\f\033"), s.p[i]))
 			return false;
 		high += (unsigned char)s.p[i] >= 0x80;
 	}
@@ -42,7 +42,7 @@ is_xous(struct str head)
 	uint32_t last = 0, steps_back = 0;
 
 	for (size_t at = 0; at + 8 <= head.n; at += 8) {
-		uint32_t ticks = word_le32(head.p + at + 4);
+		uint32_t ticks = swar_le32(head.p + at + 4);
 
 		steps_back += ticks < last;
 		last = ticks;
@@ -55,13 +55,13 @@ static bool
 is_renode(struct str head)
 {
 	for (size_t at = 4; at <= 8 && at + 4 < head.n; at += 4) {
-		uint32_t cpus = word_le32(head.p), length = word_le32(head.p + at), i = 0;
+		uint32_t cpus = swar_le32(head.p), length = swar_le32(head.p + at), i = 0;
 
 		if (cpus < 1 || cpus > 4096 || length < 2 || length > 64 ||
 		    head.n - at - 4 < length)
 			continue;
 		while (i < length &&
-		    (is_alnum(head.p[at + 4 + i]) || str_has(STR("_.-"), head.p[at + 4 + i])))
+		    (ascii_isalnum(head.p[at + 4 + i]) || str_has(STR("_.-"), head.p[at + 4 + i])))
 			i++;
 		/* Small event codes can spell such a header, but then the ticks keep rising. */
 		if (i == length)
@@ -76,9 +76,9 @@ has_cell(struct str line, int sep, const char *word)
 	while (line.n > 0) {
 		struct str cell = str_trim(str_cut(&line, sep));
 
-		if (str_skip(&cell, "\"") && cell.n > 0)
+		if (str_skipnocase(&cell, "\"") && cell.n > 0)
 			cell.n--;
-		if (str_is(cell, word))
+		if (str_isnocase(cell, word))
 			return true;
 	}
 	return false;
@@ -111,7 +111,7 @@ sniff_line(struct str line)
 	for (const char *sep = ",;"; *sep != '\0'; sep++)
 		if (str_has(line, *sep) && (is_event(line, *sep) || has_cell(line, *sep, "unit")))
 			return SNIFF_CSV;
-	if (str_is(first, "|") ||
+	if (str_isnocase(first, "|") ||
 	    (!str_has(line, '\t') && has_cell(line, ' ', "mean") && has_cell(line, ' ', "max")))
 		return SNIFF_SHOWN;
 	if (holds(line, ":PFSA:") || holds(line, ":PFW:"))
@@ -121,7 +121,7 @@ sniff_line(struct str line)
 	if (has_cell(line, '\t', "address") || has_cell(line, ',', "address") ||
 	    (holds(first, ":0x") && str_has(line, '\t')))
 		return SNIFF_DS5;
-	if (str_skip(&digits, "0x") && num_parsehex(str_cut(&digits, ':'), &number) &&
+	if (str_skipnocase(&digits, "0x") && num_parsehex(str_cut(&digits, ':'), &number) &&
 	    (second.n == 0 || str_has(first, ':')))
 		return SNIFF_RETRACE;
 	if (first.n >= 8 && num_parsehex(first, &number) && rest.n > 0 &&
@@ -165,7 +165,7 @@ sniff(struct str head)
 
 	if (kind != SNIFF_BINARY)
 		return kind;
-	str_skip(&rest, "\xef\xbb\xbf");
+	str_skipnocase(&rest, "\xef\xbb\xbf");
 	if (is_text(rest) && str_has(rest, '\r') && !str_has(rest, '\n') &&
 	    rest.p[rest.n - 1] != '\r')
 		return SNIFF_BARECR;

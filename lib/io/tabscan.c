@@ -32,7 +32,7 @@ special(__m128i bytes)
 }
 
 void
-scan_row(const char *p, struct scan *found)
+tabscan_row(const char *p, struct tabscan *found)
 {
 	size_t n = 0;
 
@@ -41,7 +41,8 @@ scan_row(const char *p, struct scan *found)
 		uint32_t tabs = bits(equal(low, '\t'), equal(high, '\t'));
 		uint32_t stops = bits(special(low), special(high)) & ~tabs;
 
-		for (tabs &= stops ^ (stops - 1); tabs != 0 && n < SCAN_MAXTABS; tabs &= tabs - 1)
+		for (tabs &= stops ^ (stops - 1); tabs != 0 && n < TABSCAN_MAXTABS;
+		     tabs &= tabs - 1)
 			found->tabs[n++] = base + (uint32_t)__builtin_ctz(tabs);
 		if (stops != 0) {
 			found->length = base + (uint32_t)__builtin_ctz(stops);
@@ -54,13 +55,13 @@ scan_row(const char *p, struct scan *found)
 #else
 
 void
-scan_row(const char *p, struct scan *found)
+tabscan_row(const char *p, struct tabscan *found)
 {
 	uint32_t i = 0;
 	size_t n = 0;
 
-	for (; p[i] == '\t' || (!is_control(p[i]) && p[i] != '\\'); i++)
-		if (p[i] == '\t' && n < SCAN_MAXTABS)
+	for (; p[i] == '\t' || (!ascii_iscontrol(p[i]) && p[i] != '\\'); i++)
+		if (p[i] == '\t' && n < TABSCAN_MAXTABS)
 			found->tabs[n++] = i;
 	found->length = i;
 	found->ntabs = n;

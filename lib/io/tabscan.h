@@ -1,23 +1,23 @@
 /*
  * Finding the separators in a row many bytes at a time. It may
- * read SCAN_PAD bytes past the last one that matters.
+ * read TABSCAN_PAD bytes past the last one that matters.
  */
-#ifndef SCAN_H
-#define SCAN_H
+#ifndef TABSCAN_H
+#define TABSCAN_H
 
 #include <stdint.h>
 
 #include "base/str.h"
 
-enum { SCAN_PAD = 64, SCAN_MAXTABS = 32 };
+enum { TABSCAN_PAD = 64, TABSCAN_MAXTABS = 32 };
 
-struct scan {
+struct tabscan {
 	size_t length; /* up to the first backslash, or control byte other than a tab */
-	size_t ntabs;  /* the tabs before that, counted no further than SCAN_MAXTABS */
-	size_t tabs[SCAN_MAXTABS];
+	size_t ntabs;  /* the tabs before that, counted no further than TABSCAN_MAXTABS */
+	size_t tabs[TABSCAN_MAXTABS];
 };
 
 /* p must hold a byte that ends the scan. */
-void scan_row(const char *p, struct scan *found);
+void tabscan_row(const char *p, struct tabscan *found);
 
 #endif

@@ -1,6 +1,7 @@
 #include "plot/axis.h"
 #include "event/display.h"
 #include "event/quantity.h"
+#include "event/names.h"
 
 #define MICROSECONDS "\xc2\xb5s"
 
@@ -55,7 +56,7 @@ choose_ticks(const struct axis *a, unsigned most)
 	static const char *const times[] = {"ns", MICROSECONDS, "ms", "s"};
 	static const char *const counts[] = {
 	    "", NULL, "millions of ", "billions of ", "trillions of "};
-	bool in_ns = str_eq(a->unit, STR("ns"));
+	bool in_ns = str_eq(a->unit, STR(UNIT_NS));
 	const char *const *prefixes = in_ns ? times : counts;
 	struct ticks t = {a->from, round_step(a->to - a->from, most), 1, prefixes[0]};
 	uint64_t scale = 1000;
@@ -74,7 +75,7 @@ static struct str
 tick_label(struct buf *text, const struct ticks *t, uint64_t value)
 {
 	text->n = 0;
-	unit_addgrouped(text, dec_div(DEC(value), t->scale));
+	quantity_addgrouped(text, decimal_div(DECIMAL(value), t->scale));
 	return buf_str(text);
 }
 
@@ -83,7 +84,7 @@ add_unit(struct buf *to, struct str unit)
 {
 	struct buf text = {0};
 
-	text_addcell(&text, unit);
+	display_addcell(&text, unit);
 	svg_fit(to, buf_str(&text), 200);
 	buf_free(&text);
 }
@@ -93,7 +94,7 @@ full_caption(struct buf *text, const struct axis *a, const struct ticks *t, stru
 {
 	buf_set(text, caption);
 	buf_printf(text, " (%s", t->prefix);
-	if (!str_eq(a->unit, STR("ns")))
+	if (!str_eq(a->unit, STR(UNIT_NS)))
 		add_unit(text, a->unit);
 	buf_addc(text, ')');
 	return buf_str(text);
@@ -145,15 +146,15 @@ axis_up(struct svg *s, const struct axis *a, struct str caption)
 void
 axis_addamount(struct buf *to, uint64_t value, struct str unit, int digits)
 {
-	if (str_eq(unit, STR("ns"))) {
-		unit_addtime(to, DEC(value), digits);
+	if (str_eq(unit, STR(UNIT_NS))) {
+		quantity_addtime(to, DECIMAL(value), digits);
 		if (to->p[to->n - 2] == 'u') {
 			to->n -= 2;
 			buf_add(to, STR(MICROSECONDS));
 		}
 		return;
 	}
-	unit_addgrouped(to, DEC(value));
+	quantity_addgrouped(to, DECIMAL(value));
 	buf_addc(to, ' ');
 	add_unit(to, unit);
 }

@@ -20,7 +20,7 @@ by_place(const void *left, const void *right)
 
 /* The name is chosen by majority vote, which needs no list of the others. */
 void
-bars_absorb(struct bar *into, const struct bar *bar)
+barmerge_absorb(struct bar *into, const struct bar *bar)
 {
 	into->first = MIN(into->first, bar->first);
 	into->last = MAX(into->last, bar->last);
@@ -35,7 +35,7 @@ bars_absorb(struct bar *into, const struct bar *bar)
 }
 
 static bool
-coincide(const struct bars *b, const struct bar *x, const struct bar *y)
+coincide(const struct barmerge *b, const struct bar *x, const struct bar *y)
 {
 	uint64_t differing = (x->first ^ y->first) | (x->last ^ y->last);
 
@@ -44,21 +44,21 @@ coincide(const struct bars *b, const struct bar *x, const struct bar *y)
 }
 
 static void
-raise_grain(struct bars *b)
+raise_grain(struct barmerge *b)
 {
 	while (b->grain < 64 && (b->last - b->first) >> b->grain >= PIXELS)
 		b->grain++;
 }
 
 void
-bars_merge(struct bars *b)
+barmerge_merge(struct barmerge *b)
 {
 	struct bar *all = b->all.at;
 	size_t kept = 0;
 
 	raise_grain(b);
 	for (size_t i = 0; i < b->all.n; i++)
-		all[i].track = bars_row(b, all[i].track) << b->band;
+		all[i].track = barmerge_row(b, all[i].track) << b->band;
 	ARRAY_SORT(b->all, by_place);
 	for (size_t i = 0; i < b->all.n; i++) {
 		/* Bars that begin in one grain are neighbours, but may end in a few. */
@@ -68,7 +68,7 @@ bars_merge(struct bars *b)
 			if (coincide(b, &all[kept - back], &all[i]))
 				twin = kept - back;
 		if (twin < kept)
-			bars_absorb(&all[twin], &all[i]);
+			barmerge_absorb(&all[twin], &all[i]);
 		else
 			all[kept++] = all[i];
 	}
@@ -76,20 +76,20 @@ bars_merge(struct bars *b)
 }
 
 void
-bars_add(struct bars *b, struct bar bar)
+barmerge_add(struct barmerge *b, struct bar bar)
 {
 	b->first = MAX(b->from, b->all.n > 0 ? MIN(b->first, bar.first) : bar.first);
 	b->last = MIN(b->to, MAX(b->last, bar.last));
-	while (bars_row(b, bar.track) >= BARS_MAXROWS)
+	while (barmerge_row(b, bar.track) >= BARMERGE_MAXROWS)
 		b->band++;
 	/* Once there is a grain, most spans coincide with one of the last few. */
 	for (size_t back = 1; b->grain > 0 && back <= MIN(b->all.n, 8); back++)
 		if (coincide(b, &b->all.at[b->all.n - back], &bar)) {
-			bars_absorb(&b->all.at[b->all.n - back], &bar);
+			barmerge_absorb(&b->all.at[b->all.n - back], &bar);
 			return;
 		}
 	if (b->all.n == HELD)
-		for (bars_merge(b); b->all.n > HELD / 2; bars_merge(b))
+		for (barmerge_merge(b); b->all.n > HELD / 2; barmerge_merge(b))
 			b->grain++;
 	*ARRAY_PUSH(b->all) = bar;
 }

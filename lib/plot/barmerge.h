@@ -1,10 +1,10 @@
 /* The bars of a timeline, in bounded memory: those that a picture cannot tell apart are merged. */
-#ifndef BARS_H
-#define BARS_H
+#ifndef BARMERGE_H
+#define BARMERGE_H
 
 #include "plot/legend.h"
 
-enum { BARS_MAXROWS = 128, BARS_MARKS = 200 /* the depth of marks: below any span's */ };
+enum { BARMERGE_MAXROWS = 128, BARMERGE_MARKS = 200 /* the depth of marks: below any span's */ };
 
 /* One span or mark, or several of one row and depth that begin and end together. */
 struct bar {
@@ -17,7 +17,7 @@ struct bar {
 };
 
 /* Set the window, and zero the rest. */
-struct bars {
+struct barmerge {
 	ARRAY(struct bar) all;
 	uint64_t from, to;    /* the window */
 	uint64_t first, last; /* of all that lies in it */
@@ -26,15 +26,15 @@ struct bars {
 };
 
 /* Tracks are numbered from 0, in order of first use. */
-void bars_add(struct bars *b, struct bar bar);
+void barmerge_add(struct barmerge *b, struct bar bar);
 
 /* Merges at the grain, which is first raised to about a pixel. Sorts by row, depth and time. */
-void bars_merge(struct bars *b);
+void barmerge_merge(struct barmerge *b);
 
-void bars_absorb(struct bar *into, const struct bar *bar);
+void barmerge_absorb(struct bar *into, const struct bar *bar);
 
 static inline uint32_t
-bars_row(const struct bars *b, uint32_t track)
+barmerge_row(const struct barmerge *b, uint32_t track)
 {
 	return track >> b->band;
 }

@@ -82,7 +82,7 @@ flame_fold(struct out *out, struct flame *f)
 		path.n = depth > 0 ? ends.at[depth - 1] : 0;
 		buf_add(&path, depth > 0 ? STR(";") : STR(""));
 		f->text.n = 0;
-		text_addcell(&f->text, node_name(node));
+		display_addcell(&f->text, node_name(node));
 		cell_addframe(
 		    &path, cell_absent(buf_str(&f->text)) ? node_name(node) : buf_str(&f->text));
 		*ARRAY_PUSH(ends) = path.n;

@@ -30,7 +30,7 @@ colour_tier(void *const *members, size_t n, size_t first_colour)
 	memcpy(sorted, members, n * sizeof *sorted);
 	mem_sort(sorted, n, sizeof *sorted, by_name);
 	for (size_t i = 0; i < n; i++) {
-		size_t wish = (size_t)((word_hash(map_key(sorted[i])) >> 32) % SVG_TIER);
+		size_t wish = (size_t)((swar_hash(map_key(sorted[i])) >> 32) % SVG_TIER);
 
 		while (taken[wish])
 			wish = (wish + 1) % SVG_TIER;
@@ -65,7 +65,7 @@ legend_addname(struct buf *to, struct str cells, double width)
 			continue;
 		if (text.n > 0)
 			buf_addc(&text, ' ');
-		text_addcell(&text, cell);
+		display_addcell(&text, cell);
 	}
 	svg_fit(to, text.n > 0 ? buf_str(&text) : STR("(no name)"), width);
 	buf_free(&text);

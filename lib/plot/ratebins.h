@@ -1,25 +1,25 @@
 /* Sums over time, in bins that widen so that their number stays bounded. */
-#ifndef RATES_H
-#define RATES_H
+#ifndef RATEBINS_H
+#define RATEBINS_H
 
 #include "base/mem.h"
 #include "base/num.h"
 
-enum { RATES_BINS = 512 };
+enum { RATEBINS_COUNT = 512 };
 
-/* A ring: the sum from time t is at t / width % RATES_BINS. */
-struct rate_line {
-	uint64_t total, sums[RATES_BINS];
+/* A ring: the sum from time t is at t / width % RATEBINS_COUNT. */
+struct ratebins_line {
+	uint64_t total, sums[RATEBINS_COUNT];
 };
 
 /* The lines that share a clock, and so a time axis. A zeroed one is empty. */
-struct rates {
-	ARRAY(struct rate_line *) lines;
+struct ratebins {
+	ARRAY(struct ratebins_line *) lines;
 	uint64_t width;       /* 1, 2, 10, 20, 100 ...; 0 at first */
 	uint64_t first, last; /* times */
 };
 
 /* `line` is one of r->lines. The caller sees that no total overflows. */
-void rates_add(struct rates *r, struct rate_line *line, uint64_t time, uint64_t value);
+void ratebins_add(struct ratebins *r, struct ratebins_line *line, uint64_t time, uint64_t value);
 
 #endif

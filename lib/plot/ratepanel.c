@@ -11,9 +11,9 @@ struct chart {
 };
 
 static uint64_t
-bin(const struct chart *c, const struct rate_line *line, uint64_t k)
+bin(const struct chart *c, const struct ratebins_line *line, uint64_t k)
 {
-	return line->sums[(c->first + k) % RATES_BINS];
+	return line->sums[(c->first + k) % RATEBINS_COUNT];
 }
 
 /* Where bin k starts; the last one ends with the axis. */
@@ -24,7 +24,7 @@ bin_x(const struct chart *c, uint64_t k)
 }
 
 static uint64_t
-peak(const struct chart *c, const struct rate_line *line)
+peak(const struct chart *c, const struct ratebins_line *line)
 {
 	uint64_t most = c->running ? line->total : 0;
 
@@ -35,7 +35,7 @@ peak(const struct chart *c, const struct rate_line *line)
 
 /* A rate is level across its bin, and a running sum climbs across it. */
 static void
-draw_line(struct svg *s, const struct chart *c, const struct rate_line *line, int colour,
+draw_line(struct svg *s, const struct chart *c, const struct ratebins_line *line, int colour,
     bool dashed, struct str name)
 {
 	struct buf path = {0}, tip = {0};
@@ -67,8 +67,8 @@ draw_line(struct svg *s, const struct chart *c, const struct rate_line *line, in
 static int
 largest_first(const void *left, const void *right)
 {
-	const struct panel_line *a = *(struct panel_line *const *)left,
-				*b = *(struct panel_line *const *)right;
+	const struct ratepanel_line *a = *(struct ratepanel_line *const *)left,
+				    *b = *(struct ratepanel_line *const *)right;
 
 	return a->rate.total != b->rate.total ?
 	    ORDER(b->rate.total, a->rate.total) :
@@ -89,12 +89,12 @@ draw_axes(struct svg *s, const struct chart *c)
 }
 
 double
-panel_draw(struct svg *s, struct panel *p, bool running, double y)
+ratepanel_draw(struct svg *s, struct ratepanel *p, bool running, double y)
 {
-	const struct rates *r = p->rates;
+	const struct ratebins *r = p->rates;
 	struct box plot = {LEFT, y + CAPTION, SVG_WIDTH - LEFT - 2 * SVG_MARGIN, HEIGHT};
 	struct chart c = {.first = r->first / r->width, .width = r->width, .running = running};
-	struct rate_line others = {0};
+	struct ratebins_line others = {0};
 	ARRAY(void *) swatches = {0};
 	uint64_t top = 0;
 
@@ -105,14 +105,14 @@ panel_draw(struct svg *s, struct panel *p, bool running, double y)
 		c.across.to = UINT64_MAX;
 	ARRAY_SORT(p->lines, largest_first);
 	for (size_t i = 0; i < p->lines.n; i++) {
-		const struct panel_line *line = p->lines.at[i];
+		const struct ratepanel_line *line = p->lines.at[i];
 
 		*ARRAY_PUSH(swatches) = line->swatch;
 		top = MAX(top, peak(&c, &line->rate));
 		if (line->swatch->colour != SVG_GREY)
 			continue;
 		others.total += line->rate.total;
-		for (size_t k = 0; k < RATES_BINS; k++)
+		for (size_t k = 0; k < RATEBINS_COUNT; k++)
 			others.sums[k] += line->rate.sums[k];
 	}
 	c.up = (struct axis){0, axis_ceiling(MAX(top, peak(&c, &others))), p->unit, plot};
@@ -120,7 +120,7 @@ panel_draw(struct svg *s, struct panel *p, bool running, double y)
 	if (others.total > 0)
 		draw_line(s, &c, &others, SVG_GREY, false, STR("all other names"));
 	for (size_t i = 0; i < p->lines.n; i++) {
-		const struct panel_line *line = p->lines.at[i];
+		const struct ratepanel_line *line = p->lines.at[i];
 
 		/* A line with the total of the one before may lie on it. */
 		if (line->swatch->colour != SVG_GREY)

@@ -38,7 +38,7 @@ put_escaped(struct out *out, struct str text)
 double
 svg_textwidth(struct str text)
 {
-	return CHAR_WIDTH * (double)text_width(text);
+	return CHAR_WIDTH * (double)display_width(text);
 }
 
 /* Paths and qualified names differ at their ends, so more of the end is kept, or only that. */
@@ -48,11 +48,12 @@ svg_fit(struct buf *to, struct str text, double width)
 	size_t room = width > 0 ? (size_t)(width / CHAR_WIDTH + 1e-6) : 0;
 
 	/* Accents have no width, so only their bytes can bound a run of them. */
-	if (text_width(text) <= room && text.n <= 8 * room) {
+	if (display_width(text) <= room && text.n <= 8 * room) {
 		buf_add(to, text);
 	} else if (room >= 7) {
 		size_t front = room < 24 && str_has(text, '/') ? 0 : room / 3;
-		struct str head = text_head(text, front), tail = text_tail(text, room - front - 1);
+		struct str head = display_head(text, front),
+			   tail = display_tail(text, room - front - 1);
 
 		buf_add(to, head.n <= 8 * room ? head : STR(""));
 		buf_add(to, ELLIPSIS);
@@ -140,7 +141,7 @@ svg_finish(struct svg *s, struct out *out, const char *title, double height)
 {
 	struct buf text = {0};
 
-	text_add(&text, str_of(title));
+	display_add(&text, str_of(title));
 	s->scratch.n = 0;
 	svg_fit(&s->scratch, buf_str(&text), (SVG_WIDTH - 2 * SVG_MARGIN) / TITLE_SCALE);
 	height += SVG_MARGIN;

@@ -21,7 +21,7 @@ struct box {
 	double x, y, width, height;
 };
 
-/* The body is held, as its height comes first in the file. All text is from text_add. */
+/* The body is held, as its height comes first in the file. All text is from display_add. */
 struct svg {
 	struct out body;
 	struct buf scratch;

@@ -17,7 +17,7 @@ struct row {
 
 struct layout {
 	struct timeline *t;
-	struct row rows[BARS_MAXROWS], *order[BARS_MAXROWS];
+	struct row rows[BARMERGE_MAXROWS], *order[BARMERGE_MAXROWS];
 	size_t nrows, noutliers;
 	unsigned lanes;
 	double lane_height;
@@ -49,7 +49,7 @@ name_rows(struct layout *l)
 	const struct timeline *t = l->t;
 
 	for (size_t i = 0; i < t->tracks.records.n; i++) {
-		struct row *row = &l->rows[bars_row(&t->bars, (uint32_t)i)];
+		struct row *row = &l->rows[barmerge_row(&t->bars, (uint32_t)i)];
 
 		row->last_track = t->tracks.records.at[i];
 		if (row->track == NULL) {
@@ -73,7 +73,7 @@ name_rows(struct layout *l)
 
 /* Each depth has a lane, and more where its spans overlap. Those past `most` share the last. */
 static void
-assign_lanes(struct bars *bars, struct row *row, unsigned most)
+assign_lanes(struct barmerge *bars, struct row *row, unsigned most)
 {
 	uint64_t ends[MAXOVERLAP] = {0};
 	unsigned base = 0, used = 0;
@@ -101,10 +101,10 @@ assign_lanes(struct bars *bars, struct row *row, unsigned most)
 static void
 fill_rows(struct layout *l)
 {
-	struct bars *bars = &l->t->bars;
+	struct barmerge *bars = &l->t->bars;
 
 	for (size_t i = 0; i < bars->all.n; i++) {
-		struct row *row = &l->rows[bars_row(bars, bars->all.at[i].track)];
+		struct row *row = &l->rows[barmerge_row(bars, bars->all.at[i].track)];
 
 		if (i == 0 || bars->all.at[i].track != bars->all.at[i - 1].track)
 			row->from = i;
@@ -175,12 +175,12 @@ static void
 add_tip(struct buf *tip, const struct bar *bar, struct str unit)
 {
 	if (bar->count > 1) {
-		unit_addgrouped(tip, DEC(bar->count));
-		buf_printf(tip, " %s%s ", bar->depth == BARS_MARKS ? "marks" : "spans",
+		quantity_addgrouped(tip, DECIMAL(bar->count));
+		buf_printf(tip, " %s%s ", bar->depth == BARMERGE_MARKS ? "marks" : "spans",
 		    bar->mixed ? ", among them" : " of");
 	}
 	legend_addname(tip, map_key(bar->name), TIP);
-	if (bar->depth != BARS_MARKS) {
+	if (bar->depth != BARMERGE_MARKS) {
 		buf_add(tip, bar->count > 1 ? STR(": up to ") : STR(": "));
 		axis_addamount(tip, bar->longest, unit, 4);
 	}
@@ -199,7 +199,7 @@ draw_bar(struct svg *s, const struct layout *l, const struct row *row, const str
 	b.width = axis_x(axis, bar->last) - b.x;
 	/* A hair's gap keeps a span from the next of its name. */
 	b.width = b.width > 3 && bar->count == 1 ? b.width - 0.6 : MAX(b.width, 1);
-	if (bar->depth == BARS_MARKS)
+	if (bar->depth == BARMERGE_MARKS)
 		b.height /= 2;
 	/* A merged bar must not read as one long span. */
 	if (bar->count == 1)
@@ -207,7 +207,7 @@ draw_bar(struct svg *s, const struct layout *l, const struct row *row, const str
 	else if (b.width > 110)
 		buf_printf(&label, "%" PRIu64 " spans", bar->count);
 	add_tip(&tip, bar, axis->unit);
-	svg_bar(s, b, bar->depth == BARS_MARKS ? SVG_GREY : bar->name->colour, buf_str(&label),
+	svg_bar(s, b, bar->depth == BARMERGE_MARKS ? SVG_GREY : bar->name->colour, buf_str(&label),
 	    buf_str(&tip));
 	buf_free(&label);
 	buf_free(&tip);
@@ -236,7 +236,7 @@ draw_row(struct svg *s, const struct layout *l, const struct row *row)
 		struct bar run = all[i];
 
 		while (++i < row->to && joins(axis, &run, &all[i]))
-			bars_absorb(&run, &all[i]);
+			barmerge_absorb(&run, &all[i]);
 		draw_bar(s, l, row, &run);
 		last = MAX(last, run.last);
 	}
@@ -250,7 +250,7 @@ static void
 draw_outlier(struct svg *s, const struct layout *l, const struct timeline_name *name, double y)
 {
 	const struct axis *axis = &l->t->axis;
-	const struct row *row = &l->rows[bars_row(&l->t->bars, name->longest.track)];
+	const struct row *row = &l->rows[barmerge_row(&l->t->bars, name->longest.track)];
 	double left = axis_x(axis, name->longest.first), right = axis_x(axis, name->longest.last),
 	       x = (left + right) / 2;
 	bool leftwards = x > SVG_WIDTH / 2.0;
@@ -300,7 +300,7 @@ timeline_draw(struct svg *s, struct timeline *t)
 	name_rows(&l);
 	find_outliers(&l);
 	for (;; t->bars.grain++) {
-		bars_merge(&t->bars);
+		barmerge_merge(&t->bars);
 		height = draw(s, &l);
 		if (s->body.buf.n <= SVG_BUDGET || t->bars.grain >= 64)
 			break;

@@ -19,7 +19,7 @@ struct timeline_name {
 };
 
 struct timeline {
-	struct bars bars;
+	struct barmerge bars;
 	struct map tracks, names, marks; /* marks holds a struct swatch for each name */
 	struct axis axis;                /* all but its plot */
 	bool several_runs;

@@ -2,7 +2,7 @@
 #include "base/mem.h"
 #include "base/num.h"
 
-struct dist_bin {
+struct quantile_bin {
 	uint64_t value, count;
 };
 
@@ -22,7 +22,7 @@ round_value(uint64_t value)
 
 /* Neighbouring values start in one cache line. */
 static INLINE uint32_t
-home(const struct dist *d, uint64_t value)
+home(const struct quantile *d, uint64_t value)
 {
 	return (uint32_t)(((value >> 2 ^ value >> 31) * UINT64_C(0x9e3779b97f4a7c15) >> 40 << 2) |
 		   (value & 3)) &
@@ -30,7 +30,7 @@ home(const struct dist *d, uint64_t value)
 }
 
 static INLINE void
-count(struct dist *d, uint64_t value, uint64_t times)
+count(struct quantile *d, uint64_t value, uint64_t times)
 {
 	uint32_t i;
 
@@ -45,9 +45,9 @@ count(struct dist *d, uint64_t value, uint64_t times)
 }
 
 static void
-rebuild(struct dist *d, uint32_t size, bool rounded)
+rebuild(struct quantile *d, uint32_t size, bool rounded)
 {
-	struct dist old = *d;
+	struct quantile old = *d;
 
 	d->bins = mem_zeroed(size, sizeof *d->bins);
 	d->used = 0;
@@ -60,31 +60,31 @@ rebuild(struct dist *d, uint32_t size, bool rounded)
 }
 
 static INLINE void
-add(struct dist *d, uint64_t value, uint64_t times)
+add(struct quantile *d, uint64_t value, uint64_t times)
 {
 	if (4 * d->used >= 3 * d->size)
 		rebuild(d, MAX(2 * d->size, 4), d->rounded);
 	count(d, value, times);
-	if (d->used > DIST_EXACT)
+	if (d->used > QUANTILE_EXACT)
 		rebuild(d, d->size, true);
 }
 
 void
-dist_drain(struct dist_queue *q)
+quantile_drain(struct quantile_queue *q)
 {
 	for (size_t i = 0; i < q->n; i++)
-		if (q->at[i].dist->size > 0)
-			PREFETCH(&q->at[i].dist->bins[home(q->at[i].dist, q->at[i].value)]);
+		if (q->at[i].quantile->size > 0)
+			PREFETCH(&q->at[i].quantile->bins[home(q->at[i].quantile, q->at[i].value)]);
 	for (size_t i = 0; i < q->n; i++)
-		add(q->at[i].dist, q->at[i].value, q->at[i].times);
+		add(q->at[i].quantile, q->at[i].value, q->at[i].times);
 	q->n = 0;
 }
 
 /* Gathers the bins at the front, by value. It is a radix sort, for speed. */
 static void
-sort_bins(struct dist *d)
+sort_bins(struct quantile *d)
 {
-	struct dist_bin *spare = mem_zeroed(d->used, sizeof *spare);
+	struct quantile_bin *spare = mem_zeroed(d->used, sizeof *spare);
 	uint64_t differing = 0;
 
 	for (uint32_t from = 0, to = 0; from < d->size; from++) {
@@ -109,7 +109,7 @@ sort_bins(struct dist *d)
 }
 
 uint64_t
-dist_rank(struct dist *d, uint64_t rank)
+quantile_rank(struct quantile *d, uint64_t rank)
 {
 	uint32_t i = 0;
 
@@ -123,8 +123,8 @@ dist_rank(struct dist *d, uint64_t rank)
 }
 
 void
-dist_free(struct dist *d)
+quantile_free(struct quantile *d)
 {
 	mem_free(d->bins);
-	*d = (struct dist){0};
+	*d = (struct quantile){0};
 }

@@ -3,9 +3,9 @@
 
 /* Negative if the first is the better. */
 static int
-compare(struct top_rank rank, struct str line, const struct top_row *other)
+compare(struct topheap_rank rank, struct str line, const struct topheap_row *other)
 {
-	int order = dec_cmp(other->rank.figure, rank.figure);
+	int order = decimal_cmp(other->rank.figure, rank.figure);
 
 	if (order == 0)
 		order = ORDER(rank.time, other->rank.time);
@@ -15,15 +15,15 @@ compare(struct top_rank rank, struct str line, const struct top_row *other)
 static int
 best_first(const void *a, const void *b)
 {
-	const struct top_row *row = a;
+	const struct topheap_row *row = a;
 
 	return compare(row->rank, buf_str(&row->line), b);
 }
 
 void
-top_offer(struct top *t, uint64_t most, struct top_rank rank, struct str line)
+topheap_offer(struct topheap *t, uint64_t most, struct topheap_rank rank, struct str line)
 {
-	struct top_row row = {rank, {0}}, *heap = t->rows.at;
+	struct topheap_row row = {rank, {0}}, *heap = t->rows.at;
 	size_t i = 0, n = t->rows.n;
 
 	if (n < most) {
@@ -47,7 +47,7 @@ top_offer(struct top *t, uint64_t most, struct top_rank rank, struct str line)
 }
 
 void
-top_sort(struct top *t)
+topheap_sort(struct topheap *t)
 {
 	ARRAY_SORT(t->rows, best_first);
 }

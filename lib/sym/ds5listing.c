@@ -14,9 +14,9 @@ struct listing {
 static bool
 take_address(struct str *rest, uint64_t *addr)
 {
-	struct str word = str_after_last(str_word(rest), ':');
+	struct str word = str_afterlast(str_word(rest), ':');
 
-	return str_skip(&word, "0x") && num_parsehex(word, addr);
+	return str_skipnocase(&word, "0x") && num_parsehex(word, addr);
 }
 
 /* "S:0x80001000 - S:0x80001FFF is .text" */
@@ -26,11 +26,12 @@ section_line(struct listing *l, struct str line)
 	uint64_t first, last;
 	struct str name;
 
-	if (l->module == NULL || !take_address(&line, &first) || !str_is(str_word(&line), "-") ||
-	    !take_address(&line, &last) || !str_is(str_word(&line), "is"))
+	if (l->module == NULL || !take_address(&line, &first) ||
+	    !str_isnocase(str_word(&line), "-") || !take_address(&line, &last) ||
+	    !str_isnocase(str_word(&line), "is"))
 		return;
 	name = str_word(&line);
-	if (str_skip(&name, ".text") || str_skip(&name, "ER_RO"))
+	if (str_skipnocase(&name, ".text") || str_skipnocase(&name, "ER_RO"))
 		sym_addcode(l->module, first, last);
 }
 
@@ -41,7 +42,7 @@ symbol_line(struct listing *l, struct in *in, struct str line)
 	struct str rest = line;
 
 	if (!take_address(&rest, &entry.addr) || str_trim(rest).n == 0)
-		return in_fail(in, "'%.*s' is not an address and a name", QUOTE(line));
+		return in_damaged(in, "'%.*s' is not an address and a name", QUOTE(line));
 	entry.name = arena_copy(&l->names, str_trim(rest));
 	if (!sym_isinternal(entry.name))
 		*ARRAY_PUSH(l->entries) = entry;
@@ -71,14 +72,14 @@ assign(const struct listing *l, struct in *in)
 			sym_add(l->symtab, *owner, l->entries.at[i]);
 	}
 	if (placed == 0)
-		in_refuse(in,
+		in_wrongkind(in,
 		    "no function lies in a module's code: save the output of both 'info files' and "
 		    "'info functions'");
 	ranges_free(&code);
 }
 
 int
-listing_load(struct in *in, struct symtab *symtab)
+ds5listing_load(struct in *in, struct symtab *symtab)
 {
 	struct listing l = {.symtab = symtab, .first_module = symtab->modules.n};
 	enum part part = FILES;
@@ -87,20 +88,20 @@ listing_load(struct in *in, struct symtab *symtab)
 	while (in->state == IN_SOUND && in_typedline(in, &line) > 0) {
 		struct str rest = line = str_trim(line);
 
-		if (split_isblank(line)) {
+		if (csv_isblank(line)) {
 			part = part == SKIPPED ? SYMBOLS : part;
-		} else if (str_skip(&rest, "Symbols from \"")) {
+		} else if (str_skipnocase(&rest, "Symbols from \"")) {
 			l.module = sym_addmodule(
-			    symtab, str_after_last(str_after_last(str_cut(&rest, '"'), '/'), '\\'));
+			    symtab, str_afterlast(str_afterlast(str_cut(&rest, '"'), '/'), '\\'));
 			part = FILES;
-		} else if (str_skip(&rest, "Low-level symbols")) {
+		} else if (str_skipnocase(&rest, "Low-level symbols")) {
 			part = SYMBOLS;
-		} else if (str_skip(&rest, "Functions in ")) {
+		} else if (str_skipnocase(&rest, "Functions in ")) {
 			part = SKIPPED;
 		} else if (part == FILES) {
 			section_line(&l, line);
 		} else if (part == SYMBOLS &&
-		    !str_seek(&rest, "info f")) { /* the echo of a command */
+		    !str_seeknocase(&rest, "info f")) { /* the echo of a command */
 			symbol_line(&l, in, line);
 		}
 	}

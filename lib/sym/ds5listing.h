@@ -1,10 +1,10 @@
 /* The saved text of DS-5's info files and info functions. */
-#ifndef FMT_LISTING_H
-#define FMT_LISTING_H
+#ifndef DS5LISTING_H
+#define DS5LISTING_H
 
 #include "io/in.h"
 #include "sym/sym.h"
 
-int listing_load(struct in *in, struct symtab *symtab);
+int ds5listing_load(struct in *in, struct symtab *symtab);
 
 #endif

@@ -1,6 +1,6 @@
 /* ELF, of either class and byte order. */
-#ifndef FMT_ELF_H
-#define FMT_ELF_H
+#ifndef ELF_H
+#define ELF_H
 
 #include "io/in.h"
 #include "sym/sym.h"

@@ -19,10 +19,10 @@ is_end_marker(struct str name)
 	static const char *const markers[] = {
 	    "etext", "einittext", "text_end", "text_end__", "text_region_end"};
 
-	while (str_skip(&name, "_"))
+	while (str_skipnocase(&name, "_"))
 		continue;
 	for (size_t i = 0; i < COUNT(markers); i++)
-		if (str_is(name, markers[i]))
+		if (str_isnocase(name, markers[i]))
 			return true;
 	return false;
 }
@@ -36,7 +36,7 @@ parse_line(struct list *list, struct str line)
 
 	if (first.n == 1 && str_has(STR("UuwvC"), first.p[0]))
 		return type.n > 0;
-	str_skip(&first, "0x");
+	str_skipnocase(&first, "0x");
 	if (!num_parsehex(first, &entry.addr))
 		return false;
 	if (type.n > 1) {
@@ -44,7 +44,7 @@ parse_line(struct list *list, struct str line)
 			return false;
 		type = str_word(&line);
 	}
-	if (type.n != 1 || is_digit(type.p[0]))
+	if (type.n != 1 || ascii_isdigit(type.p[0]))
 		return false;
 	line = str_trim(line);
 	entry.name = str_trim(str_cut(&line, '\t')); /* nm -l and kallsyms add more after a tab */
@@ -53,14 +53,14 @@ parse_line(struct list *list, struct str line)
 		return true;
 	if (str_has(STR("TtWwi"), type.p[0]) && !(entry.size == 0 && is_end_marker(entry.name))) {
 		entry.name = arena_copy(&list->names, entry.name);
-		entry.binding = type.p[0] == 't' ? SYM_LOCAL :
-		    to_lower(type.p[0]) == 'w'   ? SYM_WEAK :
-						   SYM_GLOBAL;
+		entry.binding = type.p[0] == 't'  ? SYM_LOCAL :
+		    ascii_lower(type.p[0]) == 'w' ? SYM_WEAK :
+						    SYM_GLOBAL;
 		list->functions++;
 		list->odd += entry.addr % 2;
 		list->odd_size |= entry.size % 2 != 0;
 		for (size_t i = 0; i < first.n; i++)
-			list->lettered |= !is_digit(first.p[i]);
+			list->lettered |= !ascii_isdigit(first.p[i]);
 		list->unround |= entry.addr % 16 != 0;
 	} else {
 		entry.name = STR("");
@@ -147,15 +147,15 @@ nm_load(struct in *in, struct symtab *symtab)
 	struct str line;
 
 	while (in_typedline(in, &line) > 0) {
-		if (split_isblank(line) || line.p[0] == '#' || parse_line(&list, line) ||
+		if (csv_isblank(line) || line.p[0] == '#' || parse_line(&list, line) ||
 		    list.entries.n == 0)
 			continue;
-		in_fail(in, "'%.*s' is not a line of nm's: address [size] type name%s", QUOTE(line),
-		    line.p[line.n - 1] == ':' ? "; give nm one linked file" : "");
+		in_damaged(in, "'%.*s' is not a line of nm's: address [size] type name%s",
+		    QUOTE(line), line.p[line.n - 1] == ':' ? "; give nm one linked file" : "");
 		break;
 	}
 	if (list.functions == 0)
-		in_refuse(in,
+		in_wrongkind(in,
 		    "no symbols for code: this is not an ELF file, nm's output (as in '08000130 T "
 		    "main', with "
 		    "blanks between), a pickle from profile.py or a DS-5 listing");

@@ -1,6 +1,6 @@
 /* The output of nm, with or without sizes, and System.map. */
-#ifndef FMT_NM_H
-#define FMT_NM_H
+#ifndef NM_H
+#define NM_H
 
 #include "io/in.h"
 #include "sym/sym.h"

@@ -138,7 +138,7 @@ short_opcode(struct pickle *p, int opcode)
 	return true;
 }
 
-/* The pickle's one value; NULL on trouble. It ends in a full stop with no newline. */
+/* The pickle's one value; NULL on error. It ends in a full stop with no newline. */
 static const struct value *
 run(struct pickle *p)
 {
@@ -147,7 +147,7 @@ run(struct pickle *p)
 		struct str line = str_cut(&rest, '\n');
 
 		p->in->line++;
-		str_skip(&line, "\xef\xbb\xbf");
+		str_skipnocase(&line, "\xef\xbb\xbf");
 		for (line = str_cut(&line, '\r'); line.n > 0;) {
 			int opcode = (unsigned char)line.p[0];
 			bool takes_line = str_has(STR("pgSVIL"), opcode);
@@ -156,7 +156,7 @@ run(struct pickle *p)
 			if (opcode == '.' && p->stack.n == 1)
 				return p->stack.at[0];
 			if (!takes_line && !str_has(STR("(dNst"), opcode)) {
-				in_fail(p->in,
+				in_damaged(p->in,
 				    "pickle opcode '%c' is refused: only the plain data of "
 				    "profile.py is read",
 				    opcode);
@@ -166,13 +166,13 @@ run(struct pickle *p)
 				break;
 			if (!(takes_line ? long_opcode(p, opcode, line) :
 					   short_opcode(p, opcode))) {
-				in_fail(p->in, "the pickle is damaged at opcode '%c'", opcode);
+				in_damaged(p->in, "the pickle is damaged at opcode '%c'", opcode);
 				return NULL;
 			}
 			line.n = takes_line ? 0 : line.n;
 		}
 	}
-	in_fail(p->in, "the pickle is cut: it has no closing full stop");
+	in_damaged(p->in, "the pickle is cut: it has no closing full stop");
 	return NULL;
 }
 
@@ -184,7 +184,7 @@ number_in(const struct value *dict, const char *key, uint64_t *number)
 	const struct item *item = dict->type == DICT ? dict->items : NULL;
 
 	for (int i = 0; item != NULL && i < 16; item = item->older, i++)
-		if (item->key->type == TEXT && str_is(item->key->text, key) &&
+		if (item->key->type == TEXT && str_isnocase(item->key->text, key) &&
 		    item->value->type == NUMBER) {
 			*number = item->value->number;
 			return true;
@@ -223,7 +223,7 @@ load(struct in *in, struct symtab *symtab, const struct value *top)
 
 	if (modules == NULL || modules->older != NULL || modules->value->type != DICT ||
 	    functions->value->type != DICT)
-		return in_refuse(
+		return in_wrongkind(
 		    in, "the pickle is not profile.py's pair of modules and functions");
 	for (const struct item *item = modules->value->items; item != NULL; item = item->older) {
 		struct sym_module **m;
@@ -248,7 +248,7 @@ load(struct in *in, struct symtab *symtab, const struct value *top)
 		add_functions(symtab, &named, item);
 	}
 	if (named.records.n == 0 || budget == 0)
-		in_refuse(
+		in_wrongkind(
 		    in, "the pickle has no module with a start and an end, or is not profile.py's");
 	map_free(&named);
 	return in_result(in);

@@ -1,6 +1,6 @@
 /* profile.py's pickle of modules and functions, read as data: no opcode here runs anything. */
-#ifndef FMT_PICKLE_H
-#define FMT_PICKLE_H
+#ifndef PICKLE_H
+#define PICKLE_H
 
 #include "io/in.h"
 #include "sym/sym.h"

@@ -15,7 +15,7 @@ void show_table(struct out *out, enum show_style style, struct str tsv, struct s
 /* Checked events, as a table of the columns that they use. */
 void show_events(struct out *out, enum show_style style, struct str rows);
 
-/* Text from text_add, so that Markdown shows it as it is. */
+/* Text from display_add, so that Markdown shows it as it is. */
 void show_markdown(struct buf *to, struct str text);
 
 #endif

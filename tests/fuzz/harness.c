@@ -35,7 +35,7 @@ require(bool kept, const char *promise)
 static void
 close_input(struct in *in)
 {
-	REQUIRE(in->state == IN_SOUND || in->trouble.text[0] != '\0');
+	REQUIRE(in->state == IN_SOUND || in->error.text[0] != '\0');
 	in_free(in);
 }
 
@@ -48,9 +48,9 @@ check_events(struct out *out)
 	struct ev e;
 
 	in_mem(&in, buf_str(&out->buf));
-	while (ev_read(&in, &e) > 0)
+	while (evread_row(&in, &e) > 0)
 		open += (e.kind == EV_START) - (e.kind == EV_STOP);
-	require(in.state == IN_SOUND, in.trouble.text);
+	require(in.state == IN_SOUND, in.error.text);
 	in_free(&in);
 	buf_free(&out->buf);
 	return open;
@@ -181,7 +181,7 @@ pickle(struct str bytes)
 static void
 listing(struct str bytes)
 {
-	symbols(bytes, listing_load);
+	symbols(bytes, ds5listing_load);
 }
 
 /* A row that the fast path took must mean the same to the portable one. */
@@ -199,7 +199,7 @@ check_twins(const struct ev *e)
 		REQUIRE(twin.scan.tabs[column] == e->scan.tabs[column] &&
 		    (column < EV_UNIT || cell_isescaped(cell)));
 	}
-	REQUIRE(evscan_cells(&twin) == EV_COLUMNS);
+	REQUIRE(evparse_cells(&twin) == EV_COLUMNS);
 	ev_write(&fast, e);
 	ev_write(&plain, &twin);
 	REQUIRE(str_eq(buf_str(&fast.buf), buf_str(&plain.buf)));
@@ -217,7 +217,7 @@ events(struct str bytes)
 
 	pair_init(&pair, &spans, bytes.n % 2 == 0);
 	in_mem(&in, bytes);
-	while (in.state == IN_SOUND && ev_read(&in, &e) > 0) {
+	while (in.state == IN_SOUND && evread_row(&in, &e) > 0) {
 		check_twins(&e);
 		if (e.kind == EV_START)
 			pair_start(&pair, &in, &e);
@@ -237,13 +237,13 @@ events(struct str bytes)
 static void
 average(struct str bytes)
 {
-	struct runs runs = {0};
+	struct series_set runs = {0};
 	struct in in;
 
-	runs_init(&runs);
+	series_init(&runs);
 	measure_parse(bytes.n % 2 == 0 ? STR("total") : STR("p50"), &runs.measure);
 	in_mem(&in, bytes);
-	runs_read(&in, &runs);
+	series_read(&in, &runs);
 	close_input(&in);
 	for (size_t i = 0; i < runs.series.records.n; i++)
 		mem_free(((struct series *)runs.series.records.at[i])->figures.at);
@@ -257,7 +257,7 @@ static void
 table(struct str bytes)
 {
 	struct gate gate = {.column = STR(""),
-	    .percent = DEC(5),
+	    .percent = DECIMAL(5),
 	    .alpha = 0.05,
 	    .rows = MAP(struct gate_row, KEY_MAXGROUPS)};
 	struct str old = str_cut(&bytes, '\f');
@@ -290,7 +290,7 @@ options(struct str bytes)
 	struct measure measure;
 	struct rate rate;
 	struct key key;
-	struct dec dec;
+	struct decimal dec;
 
 	REQUIRE(sniff_advice(sniff(bytes)) != NULL);
 	buf_add(&text, bytes);
@@ -298,11 +298,11 @@ options(struct str bytes)
 	key_parse(&key, text.p);
 	xous_parsefields(&xous_options, text.p);
 	ds5rows_parselayout(&layout, text.p);
-	unit_parse(bytes, &duration);
+	quantity_parse(bytes, &duration);
 	measure_parse(bytes, &measure);
 	REQUIRE(!num_parserate(bytes, &rate) || (rate.mul > 0 && rate.div > 0));
-	if (dec_parse(bytes, &dec))
-		unit_addtime(&text, dec, 3);
+	if (decimal_parse(bytes, &dec))
+		quantity_addtime(&text, dec, 3);
 	buf_free(&text);
 }
 

@@ -33,16 +33,16 @@ put_token(struct str token)
 	uint64_t size = 8, value;
 	char *p;
 
-	if (str_skip(&type, "s") || str_skip(&type, "z"))
+	if (str_skipnocase(&type, "s") || str_skipnocase(&type, "z"))
 		return put_text(type, token);
-	if (str_is(type, "f")) {
+	if (str_isnocase(type, "f")) {
 		double real = strtod(token.p, NULL);
 
 		memcpy(&value, &real, sizeof value);
 	} else if (!num_parse(type, &size) || size > 8 || !num_parseany(token, &value)) {
 		return false;
 	}
-	word_put(p = out_room(&cli_out, 8), value);
+	swar_put(p = out_room(&cli_out, 8), value);
 	out_done(&cli_out, p + size);
 	return true;
 }
@@ -56,7 +56,7 @@ pack(struct in *in, void *unused)
 	while (in_line(in, &line) > 0)
 		while ((token = str_word(&line)).n > 0)
 			if (!put_token(token))
-				return in_fail(in, "bad token %.*s", QUOTE(token));
+				return in_damaged(in, "bad token %.*s", QUOTE(token));
 	return in_result(in);
 }
 
@@ -65,6 +65,6 @@ main(int argc, char *argv[])
 {
 	args_start(&program, argc, argv);
 	args_next();
-	files_each(~0U, pack, NULL);
+	inputs_each(~0U, pack, NULL);
 	cli_exit(CLI_DONE);
 }

@@ -11,9 +11,9 @@ struct report {
 	uint64_t clock, time; /* in cycles, and in the unit of the output */
 	uint64_t instructions, gaps, gap_cycles, open_gaps;
 	bool after_gap;
-	struct isa_mix mix;
+	struct opcode_mix mix;
 	struct buf function;
-	struct disas_memo memo;
+	struct mnemonic_memo memo;
 
 	/* The latest instruction. In the older style its cycles come later, so it is held. */
 	struct ev sample;
@@ -30,7 +30,7 @@ advance(struct report *r, uint64_t cycles)
 
 	if (!num_add(&r->clock, cycles) ||
 	    (rate->div != 0 && !num_scale(r->clock, rate->mul, rate->div, &r->time)))
-		return in_fail(r->rows.in, "the time overflows 64 bits");
+		return in_damaged(r->rows.in, "the time overflows 64 bits");
 	if (rate->div == 0)
 		r->time = r->clock;
 	return 0;
@@ -75,9 +75,9 @@ gap(struct report *r, uint64_t cycles)
 {
 	/* A count whose branch never came belongs to no instruction that we have. */
 	if (!num_add(&cycles, r->branch_cycles))
-		return in_fail(r->rows.in, "the time overflows 64 bits");
+		return in_damaged(r->rows.in, "the time overflows 64 bits");
 	r->branch_cycles = 0;
-	put_mark(r, STR("trace"), STR("gap"), "cycles", &cycles);
+	put_mark(r, STR(MODULE_TRACE), STR(MARK_GAP), "cycles", &cycles);
 	r->after_gap = true;
 	r->gaps++;
 	r->gap_cycles += cycles;
@@ -92,7 +92,7 @@ older_count(struct report *r, struct str text)
 
 	if (ds5rows_cycles(&r->rows, str_trim(str_cut(&text, '(')), &cycles) < 0)
 		return -1;
-	if (str_skip(&text, "I-Sync"))
+	if (str_skipnocase(&text, "I-Sync"))
 		return gap(r, cycles);
 	if (cycles == 0)
 		return 0;
@@ -101,16 +101,16 @@ older_count(struct report *r, struct str text)
 		    r->rows.in, "cycle counts are left out, as the report has no Cycles column");
 		return 0;
 	}
-	if (str_skip(&text, "Branch")) {
+	if (str_skipnocase(&text, "Branch")) {
 		if (!ds5rows_has(&r->rows, DS5_FAILURE))
 			in_warn(r->rows.in,
 			    "with no Condition Failure column, a Branch count may go to too early "
 			    "a branch");
 		return num_add(&r->branch_cycles, cycles) ?
 		    0 :
-		    in_fail(r->rows.in, "the time overflows 64 bits");
+		    in_damaged(r->rows.in, "the time overflows 64 bits");
 	}
-	if (!str_skip(&text, "Atom") || r->instructions == 0 || r->after_gap)
+	if (!str_skipnocase(&text, "Atom") || r->instructions == 0 || r->after_gap)
 		return gap(r, cycles);
 	if (!r->held) { /* another row came between: this adds cycles, but no instruction */
 		r->sample.time = r->time;
@@ -126,29 +126,29 @@ event(struct report *r, struct str type, uint64_t cycles)
 	static const char *const known[][3] = {{"Return from exception", "exception", "return"},
 	    {"Debug stop", "trace", "debug-stop"},
 	    {"Exit from debug state", "trace", "debug-exit"}};
-	struct str detail = ds5rows_cell(&r->rows, DS5_DETAIL), name, module = STR("trace");
+	struct str detail = ds5rows_cell(&r->rows, DS5_DETAIL), name, module = STR(MODULE_TRACE);
 	uint64_t number;
 
-	if (str_skip(&detail, "Cycle Count:"))
+	if (str_skipnocase(&detail, "Cycle Count:"))
 		return older_count(r, detail);
-	if (str_is(detail, "Tracing disabled") || str_is(type, "Cycle Count")) {
+	if (str_isnocase(detail, "Tracing disabled") || str_isnocase(type, "Cycle Count")) {
 		if (ds5rows_cell(&r->rows, DS5_CYCLES).n > 0)
 			return gap(r, cycles);
-	} else if (str_is(detail, "Tracing enabled")) {
+	} else if (str_isnocase(detail, "Tracing enabled")) {
 		r->open_gaps += !r->after_gap;
 		if (!r->after_gap)
-			put_mark(r, module, STR("gap"), NULL, NULL);
+			put_mark(r, module, STR(MARK_GAP), NULL, NULL);
 		r->after_gap = false;
-	} else if (str_skip(&detail, "Exception:")) {
+	} else if (str_skipnocase(&detail, "Exception:")) {
 		name = str_trim(str_cut(&detail, '('));
-		put_mark(r, STR("exception"), name, "number",
+		put_mark(r, STR(MODULE_EXCEPTION), name, "number",
 		    num_parse(str_cut(&detail, ')'), &number) ? &number : NULL);
-	} else if (str_skip(&detail, "Timestamp:") || str_is(type, "Timestamp")) {
+	} else if (str_skipnocase(&detail, "Timestamp:") || str_isnocase(type, "Timestamp")) {
 		put_mark(r, module, STR("timestamp"), "stamp",
 		    num_parse(str_trim(detail), &number) ? &number : NULL);
 	} else if ((name = detail.n > 0 ? detail : type).n > 0) {
 		for (size_t i = 0; i < COUNT(known); i++)
-			if (str_is(name, known[i][0])) {
+			if (str_isnocase(name, known[i][0])) {
 				module = str_of(known[i][1]);
 				name = str_of(known[i][2]);
 			}
@@ -165,7 +165,8 @@ set_name(struct buf *name, struct str text)
 		return;
 	name->n = 0;
 	if (text.n > 0 &&
-	    !(text.p[0] == '<' && (str_eq(text, STR("<Unknown>")) || str_is(text, "<Unknown>"))))
+	    !(text.p[0] == '<' &&
+		(str_eq(text, STR("<Unknown>")) || str_isnocase(text, "<Unknown>"))))
 		cell_escape(name, text);
 }
 
@@ -180,26 +181,27 @@ classify(struct report *r, bool *readable)
 
 	*readable = r->rows.address.known && (opcode.n == 0 || opcode.p[opcode.n - 1] != '?');
 	if (!*readable || detail.n > 0)
-		return *readable ? disas_recall(&r->memo, detail) : FLOW_NONE;
-	str_skip(&opcode, "0x");
+		return *readable ? mnemonic_recall(&r->memo, detail) : FLOW_NONE;
+	str_skipnocase(&opcode, "0x");
 	if (!num_parsehex(opcode, &bits))
 		return FLOW_NONE;
 	if (isa == ISA_NONE &&
-	    str_after_last(ds5rows_cell(&r->rows, DS5_ADDRESS), ':').n > sizeof "0x12345678")
+	    str_afterlast(ds5rows_cell(&r->rows, DS5_ADDRESS), ':').n > sizeof "0x12345678")
 		isa = ISA_ARM64;
 	if (isa == ISA_NONE || isa == ISA_ARM)
-		return isa_mixedflow(&r->mix, r->rows.address.value, (uint32_t)bits, opcode.n / 2);
-	return isa_flow(isa, (uint32_t)bits, opcode.n / 2);
+		return opcode_mixedflow(
+		    &r->mix, r->rows.address.value, (uint32_t)bits, opcode.n / 2);
+	return opcode_flow(isa, (uint32_t)bits, opcode.n / 2);
 }
 
 static bool
 takes_branch_cycles(const struct report *r, bool readable, enum flow flow)
 {
 	bool branch = ds5rows_has(&r->rows, DS5_BRANCH) ?
-	    str_is(ds5rows_cell(&r->rows, DS5_BRANCH), "true") :
+	    str_isnocase(ds5rows_cell(&r->rows, DS5_BRANCH), "true") :
 	    flow != FLOW_NONE;
 
-	return !readable || (branch && !str_is(ds5rows_cell(&r->rows, DS5_FAILURE), "fail"));
+	return !readable || (branch && !str_isnocase(ds5rows_cell(&r->rows, DS5_FAILURE), "fail"));
 }
 
 static int
@@ -220,8 +222,7 @@ instruction(struct report *r, uint64_t cycles)
 		buf_add(&r->attrs, address->space);
 	}
 	if (flow != FLOW_NONE) {
-		cell_addkey(&r->attrs, STR("flow"));
-		buf_add(&r->attrs, isa_flowname(flow));
+		cell_addpairs(&r->attrs, isa_flowattr(flow));
 	}
 	r->sample.time = r->time;
 	r->sample.count = 1;
@@ -253,21 +254,21 @@ row(struct report *r)
 	uint64_t cycles;
 
 	if (ds5rows_has(rows, DS5_CYCLES) != r->counted)
-		return in_fail(rows->in,
+		return in_damaged(rows->in,
 		    "reports with and without a Cycles column are joined here: give each as a "
 		    "file");
 	if (rows->assumed && !ds5rows_isopcode(opcode))
-		return in_reject(
+		return in_unusable(
 		    rows->in, "'%.*s' is not an opcode" DS5_NAME_COLUMNS, QUOTE(opcode));
 	if (ds5rows_cycles(&r->rows, ds5rows_cell(rows, DS5_CYCLES), &cycles) < 0)
 		return -1;
 	if (type.n == 0 && addressed)
 		type = ds5rows_has(rows, DS5_OPCODE) && opcode.n == 0 ? STR("Function") :
 									STR("Instruction");
-	if (str_eq(type, STR("Instruction")) || str_is(type, "Instruction"))
+	if (str_eq(type, STR("Instruction")) || str_isnocase(type, "Instruction"))
 		return addressed ? instruction(r, cycles) :
-				   in_fail(rows->in, "an instruction with no address");
-	if (!str_is(type, "Function"))
+				   in_damaged(rows->in, "an instruction with no address");
+	if (!str_isnocase(type, "Function"))
 		return event(r, type, cycles);
 	if (cycles > 0)
 		in_warn(
@@ -310,16 +311,16 @@ ds5_decode(struct in *in, const struct sink *sink, const void *options)
 	got = ds5rows_next(&r.rows);
 	r.counted = ds5rows_has(&r.rows, DS5_CYCLES);
 	r.sample = ev_new(sink, EV_SAMPLE,
-	    !r.counted                   ? STR("insns") :
-		r.options->rate.div != 0 ? STR("ns") :
-					   STR("cycles"));
+	    !r.counted                   ? STR(UNIT_INSNS) :
+		r.options->rate.div != 0 ? STR(UNIT_NS) :
+					   STR(UNIT_CYCLES));
 	if (got > 0 && !r.counted && r.options->rate.div != 0)
-		got = in_refuse(in, "-m needs cycles, and the report has no Cycles column");
+		got = in_wrongkind(in, "-m needs cycles, and the report has no Cycles column");
 	while (got > 0 && row(&r) == 0)
 		got = ds5rows_next(&r.rows);
 	if (in->state != IN_REFUSED || r.held)
 		sum_up(&r);
-	split_free(&r.rows.split);
+	csv_free(&r.rows.csv);
 	buf_free(&r.function);
 	buf_free(&r.name);
 	buf_free(&r.attrs);

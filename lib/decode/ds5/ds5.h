@@ -1,6 +1,6 @@
 /* Arm DS-5's trace report. */
-#ifndef FMT_DS5_H
-#define FMT_DS5_H
+#ifndef DS5_H
+#define DS5_H
 
 #include "event/ev.h"
 #include "decode/ds5/ds5rows.h"

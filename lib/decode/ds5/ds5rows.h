@@ -1,6 +1,6 @@
 /* The rows of a DS-5 trace report, whatever its separator and its order of columns. */
-#ifndef FMT_DS5ROWS_H
-#define FMT_DS5ROWS_H
+#ifndef DS5ROWS_H
+#define DS5ROWS_H
 
 #include "io/in.h"
 #include "io/csv.h"
@@ -38,7 +38,7 @@ struct ds5_rows {
 	bool assumed; /* the layout is the usual one for a report with no header */
 	bool begun;
 	int sep;
-	struct split split;
+	struct csv csv;
 	struct ds5_address address; /* of the latest row, if its cell is not empty */
 };
 
@@ -58,7 +58,7 @@ static inline int
 ds5rows_cycles(struct ds5_rows *rows, struct str text, uint64_t *cycles)
 {
 	*cycles = text.n == 1 ? (uint64_t)(text.p[0] - '0') : 0;
-	return text.n == 0 || (text.n == 1 && is_digit(text.p[0])) ||
+	return text.n == 0 || (text.n == 1 && ascii_isdigit(text.p[0])) ||
 		num_parsepadded(text, cycles) ?
 	    0 :
 	    ds5rows_grouped(rows, text, cycles);
@@ -73,7 +73,7 @@ ds5rows_has(const struct ds5_rows *rows, enum ds5_column column)
 static inline struct str
 ds5rows_cell(const struct ds5_rows *rows, enum ds5_column column)
 {
-	return split_cell(&rows->split, rows->layout.place[column]);
+	return csv_cell(&rows->csv, rows->layout.place[column]);
 }
 
 #endif

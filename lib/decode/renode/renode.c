@@ -85,12 +85,12 @@ index_cpus(struct dump *d)
 static int
 instructions(struct dump *d, const char *body, size_t id_size)
 {
-	uint32_t id = (uint32_t)word_get(body, id_size, false);
-	uint64_t count = word_le64(body + id_size);
+	uint32_t id = (uint32_t)swar_get(body, id_size, false);
+	uint64_t count = swar_le64(body + id_size);
 	struct counter *counter = map_get(&d->counters, MAP_KEY(id));
 
 	if (counter == NULL)
-		return in_reject(d->in, EV_TOO_MANY_TRACKS);
+		return in_limit(d->in, EV_TRACK_LIMIT);
 	if (counter->name.n == 0) {
 		name_counter(d, counter, STR("cpu"), "", id);
 		in_warn(d->in, "CPU id %" PRIu32 " is not in the header, so it is named %.*s", id,
@@ -114,14 +114,14 @@ access_of(struct dump *d, enum type type, const char *body)
 	const struct renode_range *range;
 
 	if (op != read_op && op != read_op + 1)
-		return in_fail(d->in, "access type %u is neither a read nor a write", op);
+		return in_damaged(d->in, "access type %u is neither a read nor a write", op);
 	d->e.unit = STR("accesses");
 	d->e.name = op == read_op ? STR("read") : STR("write");
 	d->e.module = STR("memory");
 	if (type == MEMORY)
 		return 0;
 	d->e.has_addr = true;
-	d->e.addr = word_le64(body + 1);
+	d->e.addr = swar_le64(body + 1);
 	range = ranges_find(&d->ranges, d->e.addr);
 	d->e.module = range != NULL ? range->name : STR("(unmapped)");
 	if (range != NULL && range->twinned)
@@ -135,18 +135,18 @@ access_of(struct dump *d, enum type type, const char *body)
 static void
 exception(struct dump *d, const char *body)
 {
-	uint64_t index = word_le64(body);
+	uint64_t index = swar_le64(body);
 	const char *end = index >> 31 != 0 ? num_puthex(d->name, index) : num_put(d->name, index);
 
 	d->e.unit = STR("exceptions");
-	d->e.module = STR("exception");
+	d->e.module = STR(MODULE_EXCEPTION);
 	d->e.name = (struct str){d->name, (size_t)(end - d->name)};
 }
 
 static int
 set_times(struct dump *d, const char *entry)
 {
-	uint64_t real = word_le64(entry), bits = word_le64(entry + 8), host = 0;
+	uint64_t real = swar_le64(entry), bits = swar_le64(entry + 8), host = 0;
 	double ms;
 
 	memcpy(&ms, &bits, sizeof ms);
@@ -157,7 +157,7 @@ set_times(struct dump *d, const char *entry)
 		host = real - d->first_real;
 	if (!(ms >= 0 && ms < 9e12) || !renode_isnear(real, d->last_real) ||
 	    host > UINT64_MAX / 100)
-		return in_fail(
+		return in_damaged(
 		    d->in, "the entry's times make no sense, so the dump is damaged here");
 	d->last_real = real;
 	d->e.time = d->host_time ? host * 100 : ((uint64_t)(ms * 2e6) + 1) / 2;
@@ -177,7 +177,7 @@ peek_entry(struct in *in, struct renode_head *head, struct str *entry)
 		unsigned type = (unsigned char)entry->p[size - 1];
 
 		if (type >= RENODE_TYPES)
-			return in_fail(
+			return in_damaged(
 			    in, "entry type %u is unknown, so the dump is damaged here", type);
 		if (type == INSTRUCTIONS && head->layout == RENODE_B_OR_C)
 			renodehead_settle(head, in);
@@ -187,7 +187,7 @@ peek_entry(struct in *in, struct renode_head *head, struct str *entry)
 	if (entry->n == 0)
 		return in_result(in);
 	if (entry->n < size)
-		return in_fail(in,
+		return in_damaged(in,
 		    "the dump is cut %zu bytes into an entry, as when Renode is killed (-l makes "
 		    "this a warning)",
 		    entry->n);

@@ -1,6 +1,6 @@
 /* Renode's metrics dump, from machine EnableProfiler. */
-#ifndef FMT_RENODE_H
-#define FMT_RENODE_H
+#ifndef RENODE_H
+#define RENODE_H
 
 #include "event/ev.h"
 

@@ -27,7 +27,7 @@ static uint64_t
 take_number(struct trial *t, size_t size, uint64_t most)
 {
 	struct str bytes = take(t, size);
-	uint64_t value = word_get(bytes.p, bytes.n, false);
+	uint64_t value = swar_get(bytes.p, bytes.n, false);
 
 	t->bad |= value > most;
 	return t->bad ? 0 : value;
@@ -84,9 +84,9 @@ renodehead_read(struct renode_head *head, struct in *in)
 	if (t.bad)
 		t = try_header(head, in, RENODE_A);
 	if (t.bad && (cut || t.cut))
-		return in_fail(in, "the dump is cut in its header");
+		return in_damaged(in, "the dump is cut in its header");
 	if (t.bad)
-		return in_refuse(
+		return in_wrongkind(
 		    in, "not a Renode metrics dump: it opens with no list of CPUs and peripherals");
 	in_skip(in, t.at);
 	return 0;
@@ -97,7 +97,7 @@ static bool
 entry_follows(struct str bytes, size_t at)
 {
 	return bytes.n >= at + RENODE_ENTRY &&
-	    renode_isnear(word_le64(bytes.p + at), word_le64(bytes.p)) &&
+	    renode_isnear(swar_le64(bytes.p + at), swar_le64(bytes.p)) &&
 	    (unsigned char)bytes.p[at + 16] < RENODE_TYPES;
 }
 
@@ -105,13 +105,13 @@ entry_follows(struct str bytes, size_t at)
 static bool
 looks_like_c(const struct renode_head *head, struct str body)
 {
-	uint32_t id = word_le32(body.p);
+	uint32_t id = swar_le32(body.p);
 	bool known = id < 256;
 
 	for (size_t i = 0; i < head->cpus.n; i++)
 		known |= head->cpus.at[i].id == id;
-	if (word_le64(body.p + 1) == 0)
-		return body.n >= 12 && word_le64(body.p + 4) == 0;
+	if (swar_le64(body.p + 1) == 0)
+		return body.n >= 12 && swar_le64(body.p + 4) == 0;
 	return known;
 }
 

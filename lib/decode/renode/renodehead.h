@@ -1,8 +1,9 @@
 /* The header of a Renode metrics dump, and which of the three layouts the dump has. */
-#ifndef FMT_RENODEHEAD_H
-#define FMT_RENODEHEAD_H
+#ifndef RENODEHEAD_H
+#define RENODEHEAD_H
 
 #include "io/in.h"
+#include "base/arena.h"
 
 /* An entry is i64 real time, f64 virtual time, u8 type, and then a body. */
 enum { RENODE_ENTRY = 17, RENODE_TYPES = 4 };

@@ -7,7 +7,7 @@ retrace_decode(struct in *in, const struct sink *sink, const void *options)
 {
 	struct retrace_out t = {.in = in,
 	    .sink = sink,
-	    .e = ev_new(sink, EV_SAMPLE, STR("insns")),
+	    .e = ev_new(sink, EV_SAMPLE, STR(UNIT_INSNS)),
 	    .given = ((const struct retrace_options *)options)->isa};
 	struct str head = in_peek(in, 1);
 

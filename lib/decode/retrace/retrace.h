@@ -1,6 +1,6 @@
 /* Renode's execution trace, from cpu CreateExecutionTracing: binary, or text. */
-#ifndef FMT_RETRACE_H
-#define FMT_RETRACE_H
+#ifndef RETRACE_H
+#define RETRACE_H
 
 #include "event/ev.h"
 #include "cpu/opcode.h"

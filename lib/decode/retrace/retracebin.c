@@ -28,7 +28,7 @@ take_number(struct trace *t, size_t size)
 {
 	const char *p = take(t, size);
 
-	return p != NULL && size > 0 ? word_le64(p) & (~UINT64_C(0) >> (64 - 8 * size)) : 0;
+	return p != NULL && size > 0 ? swar_le64(p) & (~UINT64_C(0) >> (64 - 8 * size)) : 0;
 }
 
 static unsigned
@@ -41,7 +41,7 @@ static int
 end_record(struct trace *t, const char *what)
 {
 	if (t->cut)
-		return in_fail(t->in,
+		return in_damaged(t->in,
 		    "the trace is cut in %s, as when Renode is killed (-l makes this a warning)",
 		    what);
 	in_skip(t->in, t->at);
@@ -90,12 +90,12 @@ read_header(struct trace *t)
 	if (t->cut)
 		return end_record(t, "its header");
 	if (t->version < 1 || t->version > 5)
-		return in_refuse(
+		return in_wrongkind(
 		    t->in, "trace format version %u; versions 1 to 5 are known", t->version);
 	if (t->pc_size > 8 || has_opcodes > 1)
-		return in_refuse(t->in, "the trace's header is damaged");
+		return in_wrongkind(t->in, "the trace's header is damaged");
 	if (t->pc_size == 0)
-		return in_refuse(t->in, "a trace in Opcode mode " RETRACE_NO_ADDRESSES);
+		return in_wrongkind(t->in, "a trace in Opcode mode " RETRACE_NO_ADDRESSES);
 	if (t->has_opcodes && t->version >= 2)
 		take_sets(t);
 	return end_record(t, "its header");
@@ -113,7 +113,8 @@ skip_extras(struct trace *t)
 		} else if (type == 3) {
 			take_byte(t);
 			if ((n = take_byte(t)) != 2 && n != 3 && !t->cut)
-				return in_fail(t->in, "an atomic operation of unknown width %u", n);
+				return in_damaged(
+				    t->in, "an atomic operation of unknown width %u", n);
 			take(t, n == 2 ? 17 : 33);
 		} else if (type == 4) {
 			take_byte(t);
@@ -121,13 +122,13 @@ skip_extras(struct trace *t)
 			for (n = 2 * take_byte(t); n > 0; n--)
 				take(t, take_byte(t));
 		} else {
-			return in_fail(t->in,
+			return in_damaged(t->in,
 			    "data of unknown type %u follows an instruction, so the trace is "
 			    "damaged",
 			    type);
 		}
 		if (t->at > IN_MAXLINE)
-			return in_reject(
+			return in_unusable(
 			    t->in, "an instruction's data is longer than the limit of 1 MiB");
 	}
 	return 0;
@@ -145,10 +146,10 @@ read_instruction(struct trace *t, enum isa isa)
 
 		size = take_byte(t);
 		if (!t->cut && (size == 0 || size > MAXOPCODE))
-			return in_fail(
+			return in_damaged(
 			    t->in, "an opcode of %zu bytes, so the trace is damaged", size);
 		if ((p = take(t, size)) != NULL)
-			opcode = size == 2 ? word_le32(p) & 0xffff : word_le32(p);
+			opcode = size == 2 ? swar_le32(p) & 0xffff : swar_le32(p);
 	}
 	if ((t->version >= 2 && skip_extras(t) < 0) || end_record(t, "an instruction") < 0)
 		return -1;
@@ -167,7 +168,7 @@ is_block_short(struct trace *t)
 	struct str next = t->blocks ? in_peek(t->in, 9) : STR("");
 
 	return next.n >= 9 && next.p[t->pc_size] == 0 && (unsigned char)next.p[0] < 8 &&
-	    word_le64(next.p + 1) - 1 < 0xffff;
+	    swar_le64(next.p + 1) - 1 < 0xffff;
 }
 
 static void

@@ -1,6 +1,6 @@
 /* A binary Renode execution trace, in format versions 1 to 5. */
-#ifndef FMT_RETRACEBIN_H
-#define FMT_RETRACEBIN_H
+#ifndef RETRACEBIN_H
+#define RETRACEBIN_H
 
 #include "decode/retrace/retraceout.h"
 

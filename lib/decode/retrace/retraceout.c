@@ -18,8 +18,8 @@ retraceout_gap(struct retrace_out *t)
 	struct ev e = ev_new(t->sink, EV_MARK, t->e.unit);
 
 	e.time = t->e.time;
-	e.module = STR("trace");
-	e.name = STR("gap");
+	e.module = STR(MODULE_TRACE);
+	e.name = STR(MARK_GAP);
 	ev_write(t->sink->out, &e);
 	in_warn(t->in, "instructions are lost, as Renode could not disassemble one");
 }
@@ -28,11 +28,11 @@ enum flow
 retraceout_flow(struct retrace_out *t, enum isa isa, uint64_t addr, uint32_t opcode, size_t size)
 {
 	if (isa != ISA_NONE)
-		return isa_flow(isa, opcode, size);
+		return opcode_flow(isa, opcode, size);
 	if (t->given == ISA_ARM)
-		return isa_mixedflow(&t->mix, addr, opcode, size);
+		return opcode_mixedflow(&t->mix, addr, opcode, size);
 	if (t->given == ISA_NONE && t->e.time == 0)
 		in_note(t->in,
 		    "opcodes but no known instruction set, so no flow: name it with -A " ISA_NAMES);
-	return isa_flow(t->given, opcode, size);
+	return opcode_flow(t->given, opcode, size);
 }

@@ -1,6 +1,6 @@
 /* The events of a Renode execution trace, whichever form it has. */
-#ifndef FMT_RETRACEOUT_H
-#define FMT_RETRACEOUT_H
+#ifndef RETRACEOUT_H
+#define RETRACEOUT_H
 
 #include "event/ev.h"
 #include "cpu/opcode.h"
@@ -12,7 +12,7 @@ struct retrace_out {
 	const struct sink *sink;
 	struct ev e; /* its time counts the instructions so far */
 	enum isa given;
-	struct isa_mix mix;
+	struct opcode_mix mix;
 };
 
 void retraceout_instruction(struct retrace_out *t, uint64_t addr, enum flow flow);

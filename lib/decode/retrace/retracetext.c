@@ -11,7 +11,7 @@ is_extra(struct str line)
 	    "Memory", "InsnFetch", "Vector configured", "AMO operands", "Pre:", "Post:"};
 
 	for (size_t i = 0; i < COUNT(openings); i++)
-		if (str_skip(&line, openings[i]))
+		if (str_skipnocase(&line, openings[i]))
 			return true;
 	return false;
 }
@@ -29,7 +29,7 @@ is_opcode_mode(struct str text)
 	while (lines < 256 && str_has(text, '\n')) {
 		struct str line = str_cut(&text, '\n');
 
-		if (!str_skip(&line, "0x"))
+		if (!str_skipnocase(&line, "0x"))
 			continue;
 		line = str_cut(&line, '\r');
 		if ((line.n != 4 && line.n != 8) || !num_parsehex(line, &value))
@@ -46,7 +46,7 @@ without_symbol(struct str text)
 {
 	struct str after = text = str_trim(text);
 
-	if (str_seek(&after, "  ["))
+	if (str_seeknocase(&after, "  ["))
 		text.n -= after.n + strlen("  [");
 	return text;
 }
@@ -59,18 +59,18 @@ text_instruction(struct retrace_out *t, struct str line)
 	bool listed;
 
 	if (!num_parsepaddedhex(str_cut(&rest, ':'), 0x20, &addr))
-		return in_fail(t->in, "'%.*s' is not an instruction's address", QUOTE(line));
+		return in_damaged(t->in, "'%.*s' is not an instruction's address", QUOTE(line));
 	if ((opcode = str_word(&rest)).n == 0) {
 		retraceout_instruction(t, addr, FLOW_NONE);
 		return 0;
 	}
-	listed = !str_skip(&opcode, "0x");
+	listed = !str_skipnocase(&opcode, "0x");
 	if (opcode.n % 2 != 0 ||
 	    !num_parsepaddedhex((struct str){opcode.p, MIN(opcode.n, 16)}, 0x20, &bits))
-		return in_fail(t->in, "'%.*s' is not an opcode", QUOTE(opcode));
+		return in_damaged(t->in, "'%.*s' is not an opcode", QUOTE(opcode));
 	retraceout_instruction(t, addr,
 	    listed && rest.n > 0 ?
-		disas_flow(without_symbol(rest)) :
+		mnemonic_flow(without_symbol(rest)) :
 		retraceout_flow(t, ISA_NONE, addr, (uint32_t)bits, opcode.n / 2));
 	return 0;
 }
@@ -82,20 +82,20 @@ retracetext_read(struct retrace_out *t)
 	struct str line;
 
 	if (is_opcode_mode(in_peek(in, 1)))
-		in_refuse(in,
+		in_wrongkind(in,
 		    "the numbers do not step like addresses: a trace in Opcode "
 		    "mode " RETRACE_NO_ADDRESSES);
 	while (in->state == IN_SOUND && in_line(in, &line) > 0) {
 		line = str_trim(line);
-		if (line.n > 2 && line.p[0] == '0' && to_lower(line.p[1]) == 'x')
+		if (line.n > 2 && line.p[0] == '0' && ascii_lower(line.p[1]) == 'x')
 			text_instruction(t, line);
-		else if (str_skip(&line, "Couldn't disassemble"))
+		else if (str_skipnocase(&line, "Couldn't disassemble"))
 			retraceout_gap(t);
-		else if (t->e.time > 0 && !split_isblank(line) && !is_extra(line))
-			in_fail(in, "'%.*s' is not a line of an execution trace", QUOTE(line));
+		else if (t->e.time > 0 && !csv_isblank(line) && !is_extra(line))
+			in_damaged(in, "'%.*s' is not a line of an execution trace", QUOTE(line));
 		else if (t->e.time == 0 && in->line >= MAXTITLE)
 			break;
 	}
 	if (t->e.time == 0)
-		in_refuse(in, "not a Renode execution trace: no line starts with an address");
+		in_wrongkind(in, "not a Renode execution trace: no line starts with an address");
 }

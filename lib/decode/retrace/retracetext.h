@@ -1,6 +1,6 @@
 /* A Renode execution trace as text, with or without opcodes and disassembly. */
-#ifndef FMT_RETRACETEXT_H
-#define FMT_RETRACETEXT_H
+#ifndef RETRACETEXT_H
+#define RETRACETEXT_H
 
 #include "decode/retrace/retraceout.h"
 

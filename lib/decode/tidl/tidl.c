@@ -62,8 +62,7 @@ read_frames(struct log *log)
 		uint64_t *stamp;
 
 		if ((f = map_get(&log->frames, MAP_KEY(row.frame))) == NULL) {
-			in_reject(
-			    log->in, "more than the limit of 1,000,000 tracks: each frame is one");
+			in_limit(log->in, "1,000,000 tracks: each frame is one");
 			break;
 		}
 		if (f->components == 0)
@@ -71,7 +70,7 @@ read_frames(struct log *log)
 		f->number = row.frame;
 		components |= f->components |= 1U << row.component;
 		if (*(stamp = &f->stamps[row.component][row.call][row.phase]) != NONE) {
-			in_fail(log->in,
+			in_damaged(log->in,
 			    "frame %" PRIu64
 			    " has this stamp already; if logs were joined, give each as a file",
 			    row.frame);
@@ -84,7 +83,7 @@ read_frames(struct log *log)
 	/* Damage may have taken the rest of the last frame, which must not pass as finished. */
 	if (log->in->state != IN_SOUND && f != NULL)
 		f->components = components;
-	split_free(&rows.split);
+	csv_free(&rows.csv);
 }
 
 /* A reused slot keeps an older frame's stamps, which precede the outermost PFSA:Start. */
@@ -174,7 +173,7 @@ devices(struct buf *text, const struct frame *f, int component)
 static void
 put_stamps(const struct log *log, const struct sink *sink)
 {
-	struct ev e = ev_new(sink, EV_START, STR("ns"));
+	struct ev e = ev_new(sink, EV_START, STR(UNIT_NS));
 	struct buf track = {0}, module = {0}, name = {0};
 
 	for (size_t i = 0; i < log->stamps.n; i++) {

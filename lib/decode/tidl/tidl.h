@@ -1,6 +1,6 @@
 /* TI TIDL's timestamp log. Its rows are in ring order, so all are read before any is written. */
-#ifndef FMT_TIDL_H
-#define FMT_TIDL_H
+#ifndef TIDL_H
+#define TIDL_H
 
 #include "event/ev.h"
 

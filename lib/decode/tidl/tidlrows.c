@@ -14,7 +14,7 @@ take_word(struct str *key, const char *const *names, int n)
 	struct str word = str_cut(key, ':');
 	int i = 0;
 
-	while (i < n && !str_is(word, names[i]))
+	while (i < n && !str_isnocase(word, names[i]))
 		i++;
 	return i;
 }
@@ -34,34 +34,34 @@ parse_key(struct str key, struct tidl_row *row)
 static int
 parse_row(struct tidl_rows *rows, struct str line, struct tidl_row *row)
 {
-	const struct split *cells = &rows->split;
+	const struct csv *cells = &rows->csv;
 	struct in *in = rows->in;
 	uint64_t type, id;
 	size_t n;
 
-	if (!split_line(&rows->split, line, rows->sep) || ((n = split_used(cells)) != 3 && n != 5))
-		return in_fail(in, "'%.*s' is not frame,COMPONENT:API:PHASE,microseconds[,type,id]",
-		    QUOTE(line));
-	if (!num_parsepadded(split_cell(cells, 0), &row->frame))
-		return in_fail(
-		    in, "column 1: '%.*s' is not a frame number", QUOTE(split_cell(cells, 0)));
-	if (!parse_key(split_cell(cells, 1), row))
-		return in_fail(in, "column 2: '%.*s' is not a stamp that TIDL writes",
-		    QUOTE(split_cell(cells, 1)));
-	if (!num_parsepadded(split_cell(cells, 2), &row->microseconds) ||
+	if (!csv_line(&rows->csv, line, rows->sep) || ((n = csv_used(cells)) != 3 && n != 5))
+		return in_damaged(in,
+		    "'%.*s' is not frame,COMPONENT:API:PHASE,microseconds[,type,id]", QUOTE(line));
+	if (!num_parsepadded(csv_cell(cells, 0), &row->frame))
+		return in_damaged(
+		    in, "column 1: '%.*s' is not a frame number", QUOTE(csv_cell(cells, 0)));
+	if (!parse_key(csv_cell(cells, 1), row))
+		return in_damaged(in, "column 2: '%.*s' is not a stamp that TIDL writes",
+		    QUOTE(csv_cell(cells, 1)));
+	if (!num_parsepadded(csv_cell(cells, 2), &row->microseconds) ||
 	    row->microseconds > UINT64_MAX / 1000)
-		return in_fail(in,
+		return in_damaged(in,
 		    "column 3: '%.*s' is not a time in whole microseconds; a spreadsheet may have "
 		    "rewritten it",
-		    QUOTE(split_cell(cells, 2)));
+		    QUOTE(csv_cell(cells, 2)));
 	row->device = (struct tidl_device){0};
 	if (n == 3)
 		return 1;
 	if (row->component == TIDL_EOP || row->call != TIDL_PFSA || row->phase != TIDL_START)
-		return in_fail(in, "only EO1:PFSA:Start and EO2:PFSA:Start name a device");
-	if (!num_parse(split_cell(cells, 3), &type) || type > 1 ||
-	    !num_parse(split_cell(cells, 4), &id) || id > INT32_MAX)
-		return in_fail(
+		return in_damaged(in, "only EO1:PFSA:Start and EO2:PFSA:Start name a device");
+	if (!num_parse(csv_cell(cells, 3), &type) || type > 1 ||
+	    !num_parse(csv_cell(cells, 4), &id) || id > INT32_MAX)
+		return in_damaged(
 		    in, "columns 4 and 5: a device is type 0 (DSP) or 1 (EVE), and an id");
 	row->device = (struct tidl_device){true, type == 1, (uint32_t)id};
 	return 1;
@@ -73,8 +73,9 @@ separator(struct str line)
 {
 	struct str rest = line;
 
-	if (!str_seek(&rest, "eop:") && !str_seek(&rest, "eo1:") && !str_seek(&rest, "eo2:") &&
-	    !(is_digit(line.p[0]) && str_seek(&rest, ":start,")))
+	if (!str_seeknocase(&rest, "eop:") && !str_seeknocase(&rest, "eo1:") &&
+	    !str_seeknocase(&rest, "eo2:") &&
+	    !(ascii_isdigit(line.p[0]) && str_seeknocase(&rest, ":start,")))
 		return 0;
 	return str_has(line, '\t') ? '\t' : str_has(line, ';') ? ';' : ',';
 }
@@ -86,12 +87,12 @@ tidlrows_next(struct tidl_rows *rows, struct tidl_row *row)
 	int got;
 
 	while ((got = in_line(rows->in, &line)) > 0) {
-		if (split_isblank(line))
+		if (csv_isblank(line))
 			continue;
 		if (rows->sep != 0 || (rows->sep = separator(line)) != 0)
 			return parse_row(rows, line, row);
 		if (rows->in->line >= MAXTITLE)
 			break;
 	}
-	return got >= 0 && rows->sep == 0 ? in_refuse(rows->in, NO_LOG) : got;
+	return got >= 0 && rows->sep == 0 ? in_wrongkind(rows->in, NO_LOG) : got;
 }

@@ -1,6 +1,6 @@
 /* The rows of a TIDL timestamp log: frame,COMPONENT:API:PHASE,microseconds[,type,id]. */
-#ifndef FMT_TIDLROWS_H
-#define FMT_TIDLROWS_H
+#ifndef TIDLROWS_H
+#define TIDLROWS_H
 
 #include "io/in.h"
 #include "io/csv.h"
@@ -26,7 +26,7 @@ struct tidl_row {
 struct tidl_rows {
 	struct in *in;
 	int sep; /* 0 until the first row */
-	struct split split;
+	struct csv csv;
 };
 
 extern const char *const tidl_components[TIDL_COMPONENTS], *const tidl_calls[TIDL_CALLS];

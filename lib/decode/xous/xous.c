@@ -20,7 +20,7 @@ struct log {
 static const char *
 parse_field(struct xous_options *o, struct str text)
 {
-	struct str name = str_trim(str_cut(&text, '=')), low_text = str_after_last(text, ':');
+	struct str name = str_trim(str_cut(&text, '=')), low_text = str_afterlast(text, ':');
 	uint64_t high, low;
 
 	if (!cell_isword(name) ||
@@ -30,7 +30,7 @@ parse_field(struct xous_options *o, struct str text)
 		&high) ||
 	    !num_parse(str_trim(low_text), &low) || high > 31 || low > high)
 		return "a field is name=BIT or name=HIGH:LOW, with bits from 31 down to 0";
-	if (ev_column(name) >= 0 || str_eq(name, STR("recur")))
+	if (ev_column(name) >= 0 || str_eq(name, STR(ATTR_RECUR)))
 		return "a field cannot have the name of a column, or recur";
 	for (size_t i = 0; i < o->nfields; i++)
 		if (str_eq(o->fields[i].name, name))
@@ -121,7 +121,7 @@ advance(struct log *log, uint32_t ticks)
 	if (log->wraps >> 32 != 0 ||
 	    !num_scale(log->wraps << 32 | ticks, log->options->rate.mul, log->options->rate.div,
 		&log->e.time))
-		return in_fail(log->in, "the time overflows 64 bits of ns");
+		return in_damaged(log->in, "the time overflows 64 bits of ns");
 	return 0;
 }
 
@@ -163,14 +163,14 @@ check_kind(struct in *in)
 		return 0;
 	in_peek(in, IN_HEAD);
 	kind = sniff((struct str){in->head, in->head_size});
-	return (kind & ours) != 0 ? 0 : in_refuse(in, "%s", sniff_advice(kind));
+	return (kind & ours) != 0 ? 0 : in_wrongkind(in, "%s", sniff_advice(kind));
 }
 
 static void
 sum_up(const struct log *log)
 {
 	if (log->records == 0)
-		in_refuse(log->in,
+		in_wrongkind(log->in,
 		    "no records, only zeros: check that the log was flushed before it was dumped");
 	if (log->stuck && !log->saturated)
 		in_note(log->in,
@@ -190,16 +190,16 @@ sum_up(const struct log *log)
 int
 xous_decode(struct in *in, const struct sink *sink, const void *options)
 {
-	struct log log = {.in = in, .options = options, .e = ev_new(sink, EV_MARK, STR("ns"))};
+	struct log log = {.in = in, .options = options, .e = ev_new(sink, EV_MARK, STR(UNIT_NS))};
 	struct str bytes;
 
 	if (check_kind(in) < 0)
 		return -1;
 	while ((bytes = in_peek(in, RECORD)).n >= RECORD &&
-	    record(&log, sink, word_le32(bytes.p), word_le32(bytes.p + 4)) == 0)
+	    record(&log, sink, swar_le32(bytes.p), swar_le32(bytes.p + 4)) == 0)
 		in_skip(in, RECORD);
 	if (bytes.n > 0)
-		in_fail(in, "the dump is cut: the last record has %zu of its 8 bytes", bytes.n);
+		in_damaged(in, "the dump is cut: the last record has %zu of its 8 bytes", bytes.n);
 	sum_up(&log);
 	buf_free(&log.name);
 	buf_free(&log.attrs);

@@ -1,6 +1,6 @@
 /* The Xous performance log: records of u32 code, u32 ticks, little-endian. */
-#ifndef FMT_XOUS_H
-#define FMT_XOUS_H
+#ifndef XOUS_H
+#define XOUS_H
 
 #include "event/ev.h"
 #include "decode/xous/xousnames.h"

@@ -42,7 +42,7 @@ files_of(struct xous_names *names, struct str process)
 	struct files *files;
 
 	for (size_t i = 0; i < process.n; i++)
-		buf_addc(&lower, to_lower(process.p[i]));
+		buf_addc(&lower, ascii_lower(process.p[i]));
 	files = map_get(&names->paths, buf_str(&lower));
 	buf_free(&lower);
 	return files;
@@ -72,11 +72,11 @@ static bool
 pid_line(struct str line, uint64_t *pid, struct str *name)
 {
 	struct str rest = line;
-	bool quoted = str_skip(&rest, "\""), first;
+	bool quoted = str_skipnocase(&rest, "\""), first;
 
 	rest = str_trim(rest);
-	first = str_skip(&rest, "PID");
-	if (!first && !str_seek(&rest, " PID ") && !str_seek(&rest, "\tPID "))
+	first = str_skipnocase(&rest, "PID");
+	if (!first && !str_seeknocase(&rest, " PID ") && !str_seeknocase(&rest, "\tPID "))
 		return false;
 	if (!str_has(rest, ':') || !num_parse(str_trim(str_cut(&rest, ':')), pid))
 		return false;
@@ -110,9 +110,9 @@ xousnames_readpids(struct in *in, void *context)
 			    "used");
 		names->process[pid] = name;
 	}
-	return found ?
-	    in_result(in) :
-	    in_refuse(in, "no line like 'PID 2: xous-ticktimer': -p takes the image's build log");
+	return found ? in_result(in) :
+		       in_wrongkind(in,
+			   "no line like 'PID 2: xous-ticktimer': -p takes the image's build log");
 }
 
 int
@@ -125,18 +125,18 @@ xousnames_readfiles(struct in *in, void *names)
 		struct str path = line, process = str_word(&path);
 		uint64_t id;
 
-		if (split_isblank(line) || process.p[0] == '#')
+		if (csv_isblank(line) || process.p[0] == '#')
 			continue;
 		if (!num_parse(str_word(&path), &id) || id >= XOUS_FILES || str_trim(path).n == 0 ||
 		    str_has(line, '"'))
-			return in_fail(in,
+			return in_damaged(in,
 			    "'%.*s' is not 'process file-id path', with an id from 0 to 7, blanks "
 			    "between and no quotes",
 			    QUOTE(line));
 		set_path(names, process, id, str_trim(path));
 		found = true;
 	}
-	return found ? in_result(in) : in_refuse(in, "no line of 'process file-id path'");
+	return found ? in_result(in) : in_wrongkind(in, "no line of 'process file-id path'");
 }
 
 void

@@ -1,6 +1,6 @@
 /* The names of Xous processes and source files, which a log holds only as numbers. */
-#ifndef FMT_XOUSNAMES_H
-#define FMT_XOUSNAMES_H
+#ifndef XOUSNAMES_H
+#define XOUSNAMES_H
 
 #include "io/in.h"
 #include "base/map.h"
