@@ -5,11 +5,16 @@
 #include "span/lanes.h"
 #include "base/map.h"
 #include "event/display.h"
+#include "cli/require.h"
 
-static const struct program program = {"evjson", "", "[file ...]",
-    "Write events as Chrome trace-event JSON, for Perfetto and speedscope.\n\n"
-    "example: xousdec p.bin | spanpair | evjson > trace.json\n",
-    true};
+static const struct program program = {
+    .name = "evjson",
+    .letters = "",
+    .synopsis = "[file ...]",
+    .help = "Write events as Chrome trace-event JSON, for Perfetto and speedscope.\n\n"
+	    "example: xousdec p.bin | spanpair | evjson > trace.json\n",
+    .draws = true,
+};
 
 struct track {
 	uint64_t thread; /* of its marks and its first lane */

@@ -1,14 +1,19 @@
 /* flameplot: draw self by stack. */
 #include "cli/inputs.h"
 #include "plot/flame.h"
+#include "cli/require.h"
 
-static const struct program program = {"flameplot", "Fk:T:", "[-F] [-k keys] [-T title] [file ...]",
-    "Draw a flame graph of self by stack, as SVG.\n\n"
-    "  -F        write folded stacks instead\n"
-    "  -k keys   put these under each stack, as in -k module\n"
-    "  -T title  the picture's title\n\n"
-    "example: cprofdec profile.call | flameplot -k module > flame.svg\n",
-    true};
+static const struct program program = {
+    .name = "flameplot",
+    .letters = "Fk:T:",
+    .synopsis = "[-F] [-k keys] [-T title] [file ...]",
+    .help = "Draw a flame graph of self by stack, as SVG.\n\n"
+	    "  -F        write folded stacks instead\n"
+	    "  -k keys   put these under each stack, as in -k module\n"
+	    "  -T title  the picture's title\n\n"
+	    "example: cprofdec profile.call | flameplot -k module > flame.svg\n",
+    .draws = true,
+};
 
 static struct key key;
 static struct flame flame = FLAME(KEY_MAXGROUPS);
@@ -61,12 +66,11 @@ main(int argc, char *argv[])
 
 	args_start(&program, argc, argv);
 	for (int letter; (letter = args_next()) != 0;) {
-		if (letter == 'k')
-			args_key(&key);
-		else if (letter == 'T')
-			title = args.value;
-		else
-			folded = true;
+		switch (letter) {
+		case 'F': folded = true; break;
+		case 'k': args_key(&key); break;
+		case 'T': title = args.value; break;
+		}
 	}
 	inputs_rows(row);
 	require_drawable(rows, &key);

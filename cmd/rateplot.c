@@ -2,16 +2,21 @@
 #include "cli/inputs.h"
 #include "stats/groups.h"
 #include "plot/ratepanel.h"
+#include "cli/require.h"
 
 enum { MAXLINES = 50000, MAXPANELS = 12 };
 
-static const struct program program = {"rateplot", "k:ST:", "[-S] [-k keys] [-T title] [file ...]",
-    "Draw value over time as SVG, with a line for each key and a panel for each unit.\n\n"
-    "  -k keys   as for aggr (module,name)\n"
-    "  -S        draw running sums\n"
-    "  -T title  the picture's title\n\n"
-    "example: renodedec metrics.dump | rateplot > rates.svg\n",
-    true};
+static const struct program program = {
+    .name = "rateplot",
+    .letters = "k:ST:",
+    .synopsis = "[-S] [-k keys] [-T title] [file ...]",
+    .help = "Draw value over time as SVG, with a line for each key and a panel for each unit.\n\n"
+	    "  -k keys   as for aggr (module,name)\n"
+	    "  -S        draw running sums\n"
+	    "  -T title  the picture's title\n\n"
+	    "example: renodedec metrics.dump | rateplot > rates.svg\n",
+    .draws = true,
+};
 
 static struct key key;
 static struct map lines = MAP(struct ratepanel_line, MAXLINES),
@@ -86,12 +91,11 @@ main(int argc, char *argv[])
 	args_start(&program, argc, argv);
 	key_parse(&key, "module,name");
 	for (int letter; (letter = args_next()) != 0;) {
-		if (letter == 'k')
-			args_key(&key);
-		else if (letter == 'T')
-			title = args.value;
-		else
-			running = true;
+		switch (letter) {
+		case 'k': args_key(&key); break;
+		case 'S': running = true; break;
+		case 'T': title = args.value; break;
+		}
 	}
 	inputs_rows(row);
 	if (rows == 0 && timeless > 0 && !cli_failed())
@@ -105,10 +109,8 @@ main(int argc, char *argv[])
 	ARRAY_SORT(panels.records, groups_bykey);
 	for (size_t k = 0; k < panels.records.n; k++)
 		y = ratepanel_draw(&svg, panels.records.at[k], running, y + SVG_LINE);
-	svg_finish(&svg, &cli_out,
-	    title != NULL ? title :
-		running   ? "Running sums" :
-			    "Value over time",
-	    y);
+	if (title == NULL)
+		title = running ? "Running sums" : "Value over time";
+	svg_finish(&svg, &cli_out, title, y);
 	cli_exit(CLI_DONE);
 }

@@ -2,12 +2,16 @@
 #include "cli/inputs.h"
 #include "decode/retrace/retrace.h"
 
-static const struct program program = {"retracedec", "A:l", "[-l] [-A isa] [file ...]",
-    "Decode Renode execution traces to events, a sample for each instruction.\n\n"
-    "  -A isa  " ISA_NAMES ", where the file does not say\n"
-    "  -l      make damage a warning, as for a run that was killed\n\n"
-    "example: retracedec trace.bin | symjoin fw.elf | pccalls | spanpair | aggr | topn 20\n",
-    false};
+static const struct program program = {
+    .name = "retracedec",
+    .letters = "A:l",
+    .synopsis = "[-l] [-A isa] [file ...]",
+    .help =
+	"Decode Renode execution traces to events, a sample for each instruction.\n\n"
+	"  -A isa  " ISA_NAMES ", where the file does not say\n"
+	"  -l      make damage a warning, as for a run that was killed\n\n"
+	"example: retracedec trace.bin | symjoin fw.elf | pccalls | spanpair | aggr | topn 20\n",
+};
 
 int
 main(int argc, char *argv[])
@@ -15,8 +19,11 @@ main(int argc, char *argv[])
 	struct retrace_options options = {ISA_NONE};
 
 	args_start(&program, argc, argv);
-	while (args_next() != 0)
-		options.isa = args_isa();
-	inputs_decode(SNIFF_RETRACE | SNIFF_TEXT, retrace_decode, &options);
+	for (int letter; (letter = args_next()) != 0;) {
+		switch (letter) {
+		case 'A': options.isa = args_isa(); break;
+		}
+	}
+	inputs_decode(retrace_decode, &options);
 	cli_exit(CLI_DONE);
 }

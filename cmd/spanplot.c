@@ -3,14 +3,20 @@
 
 #include "cli/inputs.h"
 #include "plot/timeline.h"
+#include "cli/require.h"
 
-static const struct program program = {"spanplot", "T:W:", "[-T title] [-W from:to] [file ...]",
-    "Draw spans as an SVG timeline, with a row for each track.\n\n"
-    "  -T title    the picture's title\n"
-    "  -W from:to  draw only this window, as in 2ms:3.5ms or 5000:; a bare number is in the rows' "
-    "clock\n\n"
-    "example: xousdec p.bin | spanpair | spanplot > timeline.svg\n",
-    true};
+static const struct program program = {
+    .name = "spanplot",
+    .letters = "T:W:",
+    .synopsis = "[-T title] [-W from:to] [file ...]",
+    .help = "Draw spans as an SVG timeline, with a row for each track.\n\n"
+	    "  -T title    the picture's title\n"
+	    "  -W from:to  draw only this window, as in 2ms:3.5ms or 5000:; a bare number is in "
+	    "the rows' "
+	    "clock\n\n"
+	    "example: xousdec p.bin | spanpair | spanplot > timeline.svg\n",
+    .draws = true,
+};
 
 static struct timeline t = {.tracks = MAP(struct timeline_track, EV_MAXTRACKS),
     .names = MAP(struct timeline_name, KEY_MAXGROUPS),
@@ -80,7 +86,11 @@ depth_of(const struct ev *e)
 static int
 row(struct in *in, const struct ev *e)
 {
-	struct bar bar = {e->time, e->time, 1, e->value, NULL, (double)e->value, 0, 0, 0, false};
+	struct bar bar = {.first = e->time,
+	    .last = e->time,
+	    .count = 1,
+	    .longest = e->value,
+	    .weight = (double)e->value};
 	const struct timeline_track *track;
 	struct timeline_name *name;
 
@@ -143,10 +153,10 @@ main(int argc, char *argv[])
 
 	args_start(&program, argc, argv);
 	for (int letter; (letter = args_next()) != 0;) {
-		if (letter == 'T')
-			title = args.value;
-		else
-			choose_window();
+		switch (letter) {
+		case 'T': title = args.value; break;
+		case 'W': choose_window(); break;
+		}
 	}
 	t.bars.from = from.ticks;
 	t.bars.to = to.ticks;

@@ -2,17 +2,20 @@
 #include "cli/inputs.h"
 #include "decode/tidl/tidl.h"
 
-static const struct program program = {"tidldec", "l", "[-l] [file ...]",
-    "Decode TI TIDL timestamp logs to starts and stops, a track for each frame.\n\n"
-    "  -l  make damage a warning\n\n"
-    "example: tidldec timestamp.log | spanpair | aggr\n",
-    false};
+static const struct program program = {
+    .name = "tidldec",
+    .letters = "l",
+    .synopsis = "[-l] [file ...]",
+    .help = "Decode TI TIDL timestamp logs to starts and stops, a track for each frame.\n\n"
+	    "  -l  make damage a warning\n\n"
+	    "example: tidldec timestamp.log | spanpair | aggr\n",
+};
 
 int
 main(int argc, char *argv[])
 {
 	args_start(&program, argc, argv);
 	args_next(); /* it has no options of its own */
-	inputs_decode(SNIFF_TIDL | SNIFF_TEXT, tidl_decode, NULL);
+	inputs_decode(tidl_decode, NULL);
 	cli_exit(CLI_DONE);
 }

@@ -3,16 +3,19 @@
 #include "stats/groups.h"
 #include "table/tab.h"
 #include "stats/topheap.h"
+#include "cli/require.h"
 
-static const struct program program = {"topn", "b:k:o:r",
-    "[-r] [-b column] [-k keys] [-o style] [n] [file ...]",
-    "Keep the n (10) largest rows of each unit, largest first.\n\n"
-    "  -b column  rank by this (value of events, self from aggr, mean from avgruns)\n"
-    "  -k keys    keep n rows for each value of these keys\n"
-    "  -o style   tsv, text or md (text on a terminal)\n"
-    "  -r         keep the smallest instead\n\n"
-    "example: xousdec p.bin | spanpair | topn 20\n",
-    false};
+static const struct program program = {
+    .name = "topn",
+    .letters = "b:k:o:r",
+    .synopsis = "[-r] [-b column] [-k keys] [-o style] [n] [file ...]",
+    .help = "Keep the n (10) largest rows of each unit, largest first.\n\n"
+	    "  -b column  rank by this (value of events, self from aggr, mean from avgruns)\n"
+	    "  -k keys    keep n rows for each value of these keys\n"
+	    "  -o style   tsv, text or md (text on a terminal)\n"
+	    "  -r         keep the smallest instead\n\n"
+	    "example: xousdec p.bin | spanpair | topn 20\n",
+};
 
 static struct key key;
 static struct map tops = MAP(struct topheap, KEY_MAXGROUPS);
@@ -86,8 +89,8 @@ static int
 rank_table(struct in *in, struct tab *t)
 {
 	static struct buf line;
-	bool averaged = tab_figurecolumn(t, STR("measure")) >= 0;
-	struct str name = by.n > 0 ? by : averaged ? STR("mean") : STR("self");
+	bool averaged = tab_column(t, COLUMN_MEASURE) >= 0;
+	struct str name = by.n > 0 ? by : column_name(averaged ? COLUMN_MEAN : COLUMN_SELF);
 	int column = tab_figurecolumn(t, name), keys[KEY_MAXFIELDS];
 	size_t nkeys = key.n;
 
@@ -175,15 +178,17 @@ main(int argc, char *argv[])
 {
 	args_start(&program, argc, argv);
 	for (int letter; (letter = args_next()) != 0;) {
-		if (letter == 'b')
-			by_column = ev_column(by = str_of(args.value));
-		else if (letter == 'k')
-			args_key(&key);
-		else
-			reverse = true;
+		switch (letter) {
+		case 'b':
+			by = str_of(args.value);
+			by_column = ev_column(by);
+			break;
+		case 'k': args_key(&key); break;
+		case 'r': reverse = true; break;
+		}
 	}
 	take_count();
-	inputs_each(SNIFF_EVENTS | SNIFF_TABLE | SNIFF_TEXT, read_input, NULL);
+	inputs_each(KINDS_EVENTS KINDS_TABLES, read_input, NULL);
 	if (!require_values(rows, saw_events ? &key : NULL) && !cli_failed())
 		cli_warn("no rows in the input");
 	if (ranked == 0 && rows > 0 && !cli_failed())

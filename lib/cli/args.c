@@ -18,6 +18,7 @@ void
 args_start(const struct program *program, int argc, char *argv[])
 {
 	self = program;
+	args.program = program->name;
 	/* Operands move to the front of argv as they are met. */
 	unread = args.operands = argv + (argc > 0);
 	cli_start(program->name, !program->draws);
@@ -121,12 +122,11 @@ args_next(void)
 			args.value = *cluster != '\0' ? cluster : *unread++;
 			cluster = "";
 		}
-		if (letter == 'l')
-			args.lenient = true;
-		else if (letter == 'o')
-			choose_style();
-		else
-			return letter;
+		switch (letter) {
+		case 'l': args.lenient = true; break;
+		case 'o': choose_style(); break;
+		default: return letter;
+		}
 	}
 	return 0;
 }

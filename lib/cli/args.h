@@ -15,6 +15,7 @@ struct program {
 };
 
 struct args {
+	const char *program;
 	const char *value; /* of the option just returned */
 	char **operands;   /* once args_next has returned 0 */
 	int noperands;

@@ -82,18 +82,18 @@ cli_showevents(void)
 }
 
 /* Messages quote users' bytes, so they are made safe for a terminal. */
-static void PRINTFLIKE(2, 0) say(bool trouble, const char *fmt, va_list args)
+static void PRINTFLIKE(2, 0) say(bool is_error, const char *fmt, va_list args)
 {
 	char raw[MAXMESSAGE];
 	struct buf line = {0};
 
-	if (out_flush(&cli_out) == EPIPE && !trouble)
+	if (out_flush(&cli_out) == EPIPE && !is_error)
 		return;
 	vsnprintf(raw, sizeof raw, fmt, args);
 	buf_printf(&line, "%s: ", name);
 	display_add(&line, str_of(raw));
 	fprintf(stderr, "%.*s\n", (int)line.n, line.p);
-	if (trouble && !cli_failed())
+	if (is_error && !cli_failed())
 		buf_set(&first_error, buf_str(&line));
 	buf_free(&line);
 }

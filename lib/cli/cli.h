@@ -20,14 +20,14 @@ void cli_showtable(struct str measure);
 void cli_showevents(void);
 
 void cli_warn(const char *fmt, ...) PRINTFLIKE(1, 2);
-void cli_fail(const char *fmt, ...)
-    PRINTFLIKE(1, 2); /* the program goes on, and ends with status 2 */
+/* After cli_fail the program goes on, and ends with status 2. */
+void cli_fail(const char *fmt, ...) PRINTFLIKE(1, 2);
 _Noreturn void cli_die(const char *fmt, ...) PRINTFLIKE(1, 2);
 
-/* Trouble met by an earlier stage, whose message goes on down the pipe. */
+/* An error met by an earlier stage, whose message goes on down the pipe. */
 void cli_inherit(const char *message);
 
-/* Whether there has been trouble, which explains anything missing at the end. */
+/* Whether there has been an error, which explains anything missing at the end. */
 bool cli_failed(void);
 
 /* Writes #error if need be, closes the output, and exits with `status` or CLI_ERROR. */

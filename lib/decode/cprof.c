@@ -2,6 +2,7 @@
 
 #include "decode/cprof.h"
 #include "base/map.h"
+#include "decode/ticks.h"
 
 /* After the path: u32 calls, u64 cycles. Before it: a u32 that means nothing on disk. */
 enum { SLOT_BEFORE = 4, SLOT_AFTER = 12, MAXFIELD = 1 << 16, MAXPATHS = 10000000 };
@@ -110,9 +111,7 @@ read_slot(struct profile *p)
 		    QUOTE(buf_str(&p->process)));
 	slot.calls = swar_le32(bytes.p + size - SLOT_AFTER);
 	slot.cycles = swar_le64(bytes.p + size - 8);
-	if (!num_add(&p->cycles, slot.cycles) ||
-	    (p->options->rate.div != 0 &&
-		!num_scale(p->cycles, p->options->rate.mul, p->options->rate.div, &ns)))
+	if (!num_add(&p->cycles, slot.cycles) || !ticks_scale(p->options->rate, p->cycles, &ns))
 		return in_damaged(
 		    p->in, "the time of %.*s overflows 64 bits", QUOTE(buf_str(&p->process)));
 	if ((slot.node = find_path(p, up_to_nul(bytes.p + SLOT_BEFORE, p->path_size))) == NULL)
@@ -148,12 +147,14 @@ sum_paths(struct profile *p)
 	}
 }
 
+/* This cannot overflow, as read_slot has scaled the sum for the whole process. */
 static uint64_t
 scaled(const struct profile *p, uint64_t cycles)
 {
-	if (p->options->rate.div != 0)
-		num_scale(cycles, p->options->rate.mul, p->options->rate.div, &cycles);
-	return cycles;
+	uint64_t time;
+
+	ticks_scale(p->options->rate, cycles, &time);
+	return time;
 }
 
 static struct str
@@ -175,8 +176,7 @@ stack_text(struct buf *text, const struct node *node)
 static void
 put_slots(struct profile *p)
 {
-	struct ev e =
-	    ev_new(p->sink, EV_SAMPLE, p->options->rate.div != 0 ? STR(UNIT_NS) : STR(UNIT_CYCLES));
+	struct ev e = ev_new(p->sink, EV_SAMPLE, ticks_unit(p->options->rate));
 	struct buf attrs = {0};
 
 	sum_paths(p);
@@ -258,4 +258,16 @@ cprof_decode(struct in *in, const struct sink *sink, const void *options)
 	buf_free(&p.scratch);
 	mem_free(p.slots.at);
 	return in_result(in);
+}
+
+bool
+cprof_probe(struct str head)
+{
+	return str_begins(head, STR("call\n"));
+}
+
+bool
+cprof_probestatistical(struct str head)
+{
+	return str_begins(head, STR("stat\n"));
 }

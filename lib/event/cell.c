@@ -24,13 +24,16 @@ cell_escape(struct buf *to, struct str text)
 	for (size_t i = 0; i < text.n; i++) {
 		char c = text.p[i];
 
-		if (c == '\\' || c == '\t' || c == '\n' || c == '\r') {
-			buf_addc(to, '\\');
-			buf_addc(to, c == '\t' ? 't' : c == '\n' ? 'n' : c == '\r' ? 'r' : c);
-		} else if (ascii_iscontrol(c) || (i == 0 && is_active(c))) {
-			add_hex(to, (unsigned char)c);
-		} else {
-			buf_addc(to, c);
+		switch (c) {
+		case '\\': buf_add(to, STR("\\\\")); break;
+		case '\t': buf_add(to, STR("\\t")); break;
+		case '\n': buf_add(to, STR("\\n")); break;
+		case '\r': buf_add(to, STR("\\r")); break;
+		default:
+			if (ascii_iscontrol(c) || (i == 0 && is_active(c)))
+				add_hex(to, (unsigned char)c);
+			else
+				buf_addc(to, c);
 		}
 	}
 }
@@ -140,7 +143,9 @@ compare(struct str a, struct str b)
 		return ORDER(x, y);
 	if (a_number == b_number)
 		return str_cmp(a, b);
-	return a_number ? (str_cmp(b, STR("0")) < 0 ? 1 : -1) : (str_cmp(a, STR("0")) < 0 ? -1 : 1);
+	if (a_number)
+		return str_cmp(b, STR("0")) < 0 ? 1 : -1;
+	return str_cmp(a, STR("0")) < 0 ? -1 : 1;
 }
 
 int

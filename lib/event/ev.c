@@ -5,6 +5,8 @@ const char *const ev_column_names[EV_COLUMNS] = {"time", "kind", "value", "self"
 
 const char ev_kind_names[EV_KINDS][8] = {"start\t", "stop\t", "mark\t", "span\t", "sample\t"};
 
+static const uint8_t kind_lengths[EV_KINDS] = {6, 5, 5, 5, 7};
+
 static inline char *
 put_text(char *p, struct str text, char after)
 {
@@ -33,7 +35,7 @@ ev_write(struct out *out, const struct ev *e)
 
 	p = e->has_time ? put_number(p, e->time) : str_put(p, STR("-\t"));
 	memcpy(p, ev_kind_names[e->kind], sizeof ev_kind_names[0]);
-	p += e->kind == EV_SAMPLE ? 7 : e->kind == EV_START ? 6 : 5;
+	p += kind_lengths[e->kind];
 	if (ev_ispoint(e))
 		p = str_put(p, STR("-\t-\t-\t"));
 	else

@@ -10,4 +10,7 @@ int evread_row(struct in *in, struct ev *e);
 /* The next line that is not blank or a comment; it records #error lines. */
 int evread_line(struct in *in, struct str *line);
 
+/* Whether a line looks like an event with that separator, sound or not. */
+bool evread_resembles(struct str line, int sep);
+
 #endif

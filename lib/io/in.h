@@ -1,6 +1,6 @@
 /*
  * Buffered read(2), or a block of memory. An input keeps its position, its
- * first trouble and its warnings; cli reports them.
+ * first error and its warnings; cli reports them.
  *
  * A slice that an input gives is good until the next call on that input, and
  * is followed by TABSCAN_PAD readable bytes.
@@ -36,6 +36,7 @@ struct in {
 	int fd;
 	struct str memory;
 	bool ended;
+	bool has_rows;    /* set by a reader once it has understood one: the input is of its kind */
 	struct out *tied; /* flushed before each read, to keep a pipeline live */
 	void (*on_read)(const struct in *);
 	enum in_state state;
@@ -51,7 +52,7 @@ void in_free(struct in *in);
 
 /*
  * 1 and a line, without its BOM, CR and newline; 0 at the end; -1 on error.
- * A last line with no newline may have been cut, so it is trouble to in_line,
+ * A last line with no newline may have been cut, so it is an error to in_line,
  * and a warning to in_typedline, which is for lists that people write.
  */
 int in_line(struct in *in, struct str *line);
@@ -83,6 +84,12 @@ in_skipline(struct in *in, size_t n)
 {
 	in->pos += n + 1;
 	in->line++;
+}
+
+static inline struct str
+in_head(const struct in *in)
+{
+	return (struct str){in->head, in->head_size};
 }
 
 /* What a reader returns where it finds no more bytes: -1 if a read failed, or 0. */

@@ -1,5 +1,6 @@
 #include "sym/ds5listing.h"
 #include "io/csv.h"
+#include "io/sniff.h"
 
 enum part { FILES, SYMBOLS, SKIPPED };
 
@@ -109,4 +110,10 @@ ds5listing_load(struct in *in, struct symtab *symtab)
 	mem_free(l.entries.at);
 	arena_free(&l.names);
 	return in_result(in);
+}
+
+bool
+ds5listing_probe(struct str line)
+{
+	return sniff_holds(line, "Symbols from \"") || sniff_holds(line, "Low-level symbols");
 }

@@ -7,4 +7,6 @@
 
 int ds5listing_load(struct in *in, struct symtab *symtab);
 
+bool ds5listing_probe(struct str line); /* for the table of file kinds */
+
 #endif

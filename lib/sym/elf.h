@@ -7,4 +7,6 @@
 
 int elf_load(struct in *in, struct symtab *symtab);
 
+bool elf_probe(struct str head); /* for the table of file kinds */
+
 #endif

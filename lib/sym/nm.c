@@ -32,7 +32,7 @@ static bool
 parse_line(struct list *list, struct str line)
 {
 	struct str first = str_word(&line), type = str_word(&line);
-	struct sym_entry entry = {.file = STR("")};
+	struct sym_entry entry = {.file = STR(""), .binding = SYM_GLOBAL};
 
 	if (first.n == 1 && str_has(STR("UuwvC"), first.p[0]))
 		return type.n > 0;
@@ -53,9 +53,10 @@ parse_line(struct list *list, struct str line)
 		return true;
 	if (str_has(STR("TtWwi"), type.p[0]) && !(entry.size == 0 && is_end_marker(entry.name))) {
 		entry.name = arena_copy(&list->names, entry.name);
-		entry.binding = type.p[0] == 't'  ? SYM_LOCAL :
-		    ascii_lower(type.p[0]) == 'w' ? SYM_WEAK :
-						    SYM_GLOBAL;
+		if (type.p[0] == 't')
+			entry.binding = SYM_LOCAL;
+		else if (ascii_lower(type.p[0]) == 'w')
+			entry.binding = SYM_WEAK;
 		list->functions++;
 		list->odd += entry.addr % 2;
 		list->odd_size |= entry.size % 2 != 0;
@@ -154,6 +155,7 @@ nm_load(struct in *in, struct symtab *symtab)
 		    QUOTE(line), line.p[line.n - 1] == ':' ? "; give nm one linked file" : "");
 		break;
 	}
+	in->has_rows = list.functions > 0;
 	if (list.functions == 0)
 		in_wrongkind(in,
 		    "no symbols for code: this is not an ELF file, nm's output (as in '08000130 T "
@@ -165,4 +167,14 @@ nm_load(struct in *in, struct symtab *symtab)
 	mem_free(list.entries.at);
 	arena_free(&list.names);
 	return in_result(in);
+}
+
+bool
+nm_probe(struct str line)
+{
+	struct str first = str_word(&line), second = str_word(&line);
+	uint64_t addr;
+
+	return first.n >= 8 && num_parsehex(first, &addr) && line.n > 0 &&
+	    (second.n == 1 || second.n == first.n);
 }

@@ -7,4 +7,6 @@
 
 int nm_load(struct in *in, struct symtab *symtab);
 
+bool nm_probe(struct str line); /* for the table of file kinds */
+
 #endif

@@ -19,7 +19,7 @@
 #include "span/pair.h"
 #include "stats/series.h"
 #include "table/show.h"
-#include "io/sniff.h"
+#include "cli/kinds.h"
 
 #define REQUIRE(promise) require(promise, #promise)
 
@@ -292,7 +292,7 @@ options(struct str bytes)
 	struct key key;
 	struct decimal dec;
 
-	REQUIRE(sniff_advice(sniff(bytes)) != NULL);
+	kinds_foreign(bytes, KINDS_EVENTS);
 	buf_add(&text, bytes);
 	buf_addc(&text, '\0');
 	key_parse(&key, text.p);

@@ -10,7 +10,13 @@
 
 #include "cli/inputs.h"
 
-static const struct program program = {"pack", "", "[file ...]", "", true};
+static const struct program program = {
+    .name = "pack",
+    .letters = "",
+    .synopsis = "[file ...]",
+    .help = "",
+    .draws = true,
+};
 
 static bool
 put_text(struct str size, struct str text)
@@ -65,6 +71,6 @@ main(int argc, char *argv[])
 {
 	args_start(&program, argc, argv);
 	args_next();
-	inputs_each(~0U, pack, NULL);
+	inputs_each(NULL, pack, NULL);
 	cli_exit(CLI_DONE);
 }

@@ -43,7 +43,7 @@ main(int argc, char *argv[])
 	if (args.noperands < 2 || (harness = harness_named(*args.operands++)) == NULL)
 		args_fail("name a harness and some files");
 	args.noperands--;
-	inputs_each(~0U, replay, NULL);
+	inputs_each(NULL, replay, NULL);
 	out_u64(&cli_out, runs);
 	out_char(&cli_out, '\n');
 	cli_exit(CLI_DONE);

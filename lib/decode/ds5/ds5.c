@@ -2,13 +2,15 @@
 
 #include "decode/ds5/ds5.h"
 #include "cpu/mnemonic.h"
+#include "io/sniff.h"
+#include "decode/insnout.h"
+#include "decode/ticks.h"
 
 struct report {
 	struct ds5_rows rows;
 	const struct ds5_options *options;
-	const struct sink *sink;
-	bool counted;         /* it has a Cycles column */
-	uint64_t clock, time; /* in cycles, and in the unit of the output */
+	bool counted; /* it has a Cycles column */
+	struct ticks clock;
 	uint64_t instructions, gaps, gap_cycles, open_gaps;
 	bool after_gap;
 	struct opcode_mix mix;
@@ -16,24 +18,16 @@ struct report {
 	struct mnemonic_memo memo;
 
 	/* The latest instruction. In the older style its cycles come later, so it is held. */
-	struct ev sample;
+	struct insnout out;
 	struct buf name, attrs;
 	bool held;
 	uint64_t branch_cycles; /* in the older style, for the next branch taken */
 };
 
-/* Both ends are scaled, not the difference, so that values add up to the time. */
 static int
 advance(struct report *r, uint64_t cycles)
 {
-	const struct rate *rate = &r->options->rate;
-
-	if (!num_add(&r->clock, cycles) ||
-	    (rate->div != 0 && !num_scale(r->clock, rate->mul, rate->div, &r->time)))
-		return in_damaged(r->rows.in, "the time overflows 64 bits");
-	if (rate->div == 0)
-		r->time = r->clock;
-	return 0;
+	return ticks_advance(&r->clock, r->rows.in, cycles);
 }
 
 static void
@@ -42,8 +36,8 @@ release(struct report *r)
 	if (!r->held)
 		return;
 	r->held = false;
-	r->sample.value = r->sample.self = r->time - r->sample.time;
-	ev_write(r->sink->out, &r->sample);
+	r->out.sample.value = r->out.sample.self = r->clock.time - r->out.sample.time;
+	ev_write(r->out.out, &r->out.sample);
 }
 
 /* The mark has the attr `key` unless `value` is NULL. */
@@ -51,22 +45,13 @@ static void
 put_mark(
     struct report *r, struct str module, struct str name, const char *key, const uint64_t *value)
 {
-	struct ev e = ev_new(r->sink, EV_MARK, r->sample.unit);
-	struct buf cell = {0}, attrs = {0};
+	struct buf attrs = {0};
 
 	release(r);
-	cell_escape(&cell, name);
-	for (size_t i = 0; i < cell.n; i++)
-		if (cell.p[i] == ' ')
-			cell.p[i] = '-';
 	if (value != NULL)
 		cell_addnumber(&attrs, str_of(key), *value);
-	e.time = r->time;
-	e.module = module;
-	e.name = buf_str(&cell);
-	e.attrs = cell_of(&attrs);
-	ev_write(r->sink->out, &e);
-	buf_free(&cell);
+	r->out.sample.time = r->clock.time;
+	insnout_mark(&r->out, module, name, cell_of(&attrs));
 	buf_free(&attrs);
 }
 
@@ -113,8 +98,8 @@ older_count(struct report *r, struct str text)
 	if (!str_skipnocase(&text, "Atom") || r->instructions == 0 || r->after_gap)
 		return gap(r, cycles);
 	if (!r->held) { /* another row came between: this adds cycles, but no instruction */
-		r->sample.time = r->time;
-		r->sample.count = 0;
+		r->out.sample.time = r->clock.time;
+		r->out.sample.count = 0;
 		r->held = true;
 	}
 	return advance(r, cycles);
@@ -123,9 +108,10 @@ older_count(struct report *r, struct str text)
 static int
 event(struct report *r, struct str type, uint64_t cycles)
 {
-	static const char *const known[][3] = {{"Return from exception", "exception", "return"},
-	    {"Debug stop", "trace", "debug-stop"},
-	    {"Exit from debug state", "trace", "debug-exit"}};
+	static const char *const known[][3] = {
+	    {"Return from exception", MODULE_EXCEPTION, MARK_RETURN},
+	    {"Debug stop", MODULE_TRACE, "debug-stop"},
+	    {"Exit from debug state", MODULE_TRACE, "debug-exit"}};
 	struct str detail = ds5rows_cell(&r->rows, DS5_DETAIL), name, module = STR(MODULE_TRACE);
 	uint64_t number;
 
@@ -164,9 +150,7 @@ set_name(struct buf *name, struct str text)
 	if (str_eq(text, buf_str(name)) && !str_has(text, '\\'))
 		return;
 	name->n = 0;
-	if (text.n > 0 &&
-	    !(text.p[0] == '<' &&
-		(str_eq(text, STR("<Unknown>")) || str_isnocase(text, "<Unknown>"))))
+	if (text.n > 0 && !str_eq(text, STR("<Unknown>")) && !str_isnocase(text, "<Unknown>"))
 		cell_escape(name, text);
 }
 
@@ -224,12 +208,12 @@ instruction(struct report *r, uint64_t cycles)
 	if (flow != FLOW_NONE) {
 		cell_addpairs(&r->attrs, isa_flowattr(flow));
 	}
-	r->sample.time = r->time;
-	r->sample.count = 1;
-	r->sample.has_addr = address->known;
-	r->sample.addr = address->value;
-	r->sample.name = cell_of(&r->name);
-	r->sample.attrs = cell_of(&r->attrs);
+	r->out.sample.time = r->clock.time;
+	r->out.sample.count = 1;
+	r->out.sample.has_addr = address->known;
+	r->out.sample.addr = address->value;
+	r->out.sample.name = cell_of(&r->name);
+	r->out.sample.attrs = cell_of(&r->attrs);
 	r->after_gap = false;
 	r->instructions++;
 	if (r->branch_cycles > 0 && takes_branch_cycles(r, readable, flow)) {
@@ -265,6 +249,7 @@ row(struct report *r)
 	if (type.n == 0 && addressed)
 		type = ds5rows_has(rows, DS5_OPCODE) && opcode.n == 0 ? STR("Function") :
 									STR("Instruction");
+	/* The exact comparison is much the quicker, and nearly every row meets it. */
 	if (str_eq(type, STR("Instruction")) || str_isnocase(type, "Instruction"))
 		return addressed ? instruction(r, cycles) :
 				   in_damaged(rows->in, "an instruction with no address");
@@ -287,7 +272,7 @@ sum_up(struct report *r)
 	release(r);
 	if (r->instructions == 0)
 		in_note(in, "the report has no instructions");
-	else if (r->counted && r->clock == r->gap_cycles)
+	else if (r->counted && r->clock.count == r->gap_cycles)
 		in_note(in,
 		    "every instruction has 0 cycles: the trace was not cycle-accurate, so use "
 		    "count");
@@ -304,16 +289,14 @@ sum_up(struct report *r)
 int
 ds5_decode(struct in *in, const struct sink *sink, const void *options)
 {
-	struct report r = {.options = options, .sink = sink};
+	struct report r = {.options = options};
 	int got;
 
 	r.rows = (struct ds5_rows){.in = in, .layout = r.options->layout};
 	got = ds5rows_next(&r.rows);
 	r.counted = ds5rows_has(&r.rows, DS5_CYCLES);
-	r.sample = ev_new(sink, EV_SAMPLE,
-	    !r.counted                   ? STR(UNIT_INSNS) :
-		r.options->rate.div != 0 ? STR(UNIT_NS) :
-					   STR(UNIT_CYCLES));
+	r.clock.rate = r.options->rate;
+	r.out = insnout_new(sink, r.counted ? ticks_unit(r.clock.rate) : STR(UNIT_INSNS));
 	if (got > 0 && !r.counted && r.options->rate.div != 0)
 		got = in_wrongkind(in, "-m needs cycles, and the report has no Cycles column");
 	while (got > 0 && row(&r) == 0)
@@ -325,4 +308,13 @@ ds5_decode(struct in *in, const struct sink *sink, const void *options)
 	buf_free(&r.name);
 	buf_free(&r.attrs);
 	return in_result(in);
+}
+
+bool
+ds5_probe(struct str line)
+{
+	struct str rest = line;
+
+	return sniff_hascell(line, '\t', "address") || sniff_hascell(line, ',', "address") ||
+	    (sniff_holds(str_word(&rest), ":0x") && str_has(line, '\t'));
 }

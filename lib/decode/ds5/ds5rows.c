@@ -155,8 +155,7 @@ split_carefully(struct ds5_rows *rows, struct str line)
 	return 1;
 }
 
-/* Editors trim empty cells from the end of a row, but an instruction needs its address and cycles.
- */
+/* Editors trim a row's last empty cells, but an instruction needs its address and cycles. */
 static int
 check_row(struct ds5_rows *rows)
 {

@@ -57,11 +57,14 @@ int ds5rows_grouped(struct ds5_rows *rows, struct str text, uint64_t *cycles);
 static inline int
 ds5rows_cycles(struct ds5_rows *rows, struct str text, uint64_t *cycles)
 {
-	*cycles = text.n == 1 ? (uint64_t)(text.p[0] - '0') : 0;
-	return text.n == 0 || (text.n == 1 && ascii_isdigit(text.p[0])) ||
-		num_parsepadded(text, cycles) ?
-	    0 :
-	    ds5rows_grouped(rows, text, cycles);
+	*cycles = 0;
+	if (text.n == 1 && ascii_isdigit(text.p[0])) {
+		*cycles = (uint64_t)(text.p[0] - '0');
+		return 0;
+	}
+	if (text.n == 0 || num_parsepadded(text, cycles))
+		return 0;
+	return ds5rows_grouped(rows, text, cycles);
 }
 
 static inline bool

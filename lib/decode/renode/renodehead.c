@@ -1,35 +1,30 @@
 #include "decode/renode/renodehead.h"
 #include "event/cell.h"
+#include "io/unpack.h"
 
 enum { MAXCPUS = 4096, MAXRANGES = 100000, MAXNAME = 4096 };
 
-/* One attempt at the header. It only peeks, so another can follow on a pipe. */
+/* One attempt at the header. */
 struct trial {
-	struct in *in;
-	size_t at;
-	bool bad, cut;
+	struct unpack header;
+	bool bad; /* it is cut, or cannot be of this layout */
 };
 
 static struct str
 take(struct trial *t, size_t n)
 {
-	struct str bytes = in_peek(t->in, t->at + n);
+	struct str bytes = t->bad ? STR("") : unpack_bytes(&t->header, n);
 
-	if (!t->bad && bytes.n < t->at + n)
-		t->bad = t->cut = true;
-	if (t->bad)
-		return STR("");
-	t->at += n;
-	return (struct str){bytes.p + t->at - n, n};
+	t->bad |= t->header.cut;
+	return bytes;
 }
 
 static uint64_t
 take_number(struct trial *t, size_t size, uint64_t most)
 {
-	struct str bytes = take(t, size);
-	uint64_t value = swar_get(bytes.p, bytes.n, false);
+	uint64_t value = t->bad ? 0 : unpack_uint(&t->header, size);
 
-	t->bad |= value > most;
+	t->bad |= t->header.cut || value > most;
 	return t->bad ? 0 : value;
 }
 
@@ -51,7 +46,7 @@ take_name(struct trial *t, struct arena *names)
 static struct trial
 try_header(struct renode_head *head, struct in *in, enum renode_layout layout)
 {
-	struct trial t = {.in = in};
+	struct trial t = {.header = {.in = in}};
 
 	head->layout = layout;
 	head->cpus.n = head->ranges.n = 0;
@@ -79,16 +74,16 @@ int
 renodehead_read(struct renode_head *head, struct in *in)
 {
 	struct trial t = try_header(head, in, RENODE_B_OR_C);
-	bool cut = t.cut;
+	bool cut = t.header.cut;
 
 	if (t.bad)
 		t = try_header(head, in, RENODE_A);
-	if (t.bad && (cut || t.cut))
+	if (t.bad && (cut || t.header.cut))
 		return in_damaged(in, "the dump is cut in its header");
 	if (t.bad)
 		return in_wrongkind(
 		    in, "not a Renode metrics dump: it opens with no list of CPUs and peripherals");
-	in_skip(in, t.at);
+	unpack_finish(&t.header);
 	return 0;
 }
 
@@ -98,7 +93,7 @@ entry_follows(struct str bytes, size_t at)
 {
 	return bytes.n >= at + RENODE_ENTRY &&
 	    renode_isnear(swar_le64(bytes.p + at), swar_le64(bytes.p)) &&
-	    (unsigned char)bytes.p[at + 16] < RENODE_TYPES;
+	    (unsigned char)bytes.p[at + RENODE_ENTRY - 1] < RENODE_TYPES;
 }
 
 /* Read as B, a C entry has a count whose low three bytes are the top of a small id. */

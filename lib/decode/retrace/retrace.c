@@ -6,20 +6,33 @@ int
 retrace_decode(struct in *in, const struct sink *sink, const void *options)
 {
 	struct retrace_out t = {.in = in,
-	    .sink = sink,
-	    .e = ev_new(sink, EV_SAMPLE, STR(UNIT_INSNS)),
+	    .insns = insnout_new(sink, STR(UNIT_INSNS)),
 	    .given = ((const struct retrace_options *)options)->isa};
 	struct str head = in_peek(in, 1);
 
-	t.e.value = t.e.self = 1;
-	t.e.has_addr = true;
 	if (head.n > 0 && head.p[0] == RETRACE_MAGIC[0])
 		head = in_peek(in, strlen(RETRACE_MAGIC));
-	if (str_begins(head, STR(RETRACE_MAGIC)))
+	if (retrace_probebinary(head))
 		retracebin_read(&t);
 	else
 		retracetext_read(&t);
-	if (t.e.time == 0 && in->state == IN_SOUND)
+	if (t.insns.sample.time == 0 && in->state == IN_SOUND)
 		in_note(in, "the trace has a header but no instructions");
 	return in_result(in);
+}
+
+bool
+retrace_probebinary(struct str head)
+{
+	return str_begins(head, STR(RETRACE_MAGIC));
+}
+
+bool
+retrace_probetext(struct str line)
+{
+	struct str first = str_word(&line), digits = first;
+	uint64_t addr;
+
+	return str_skipnocase(&digits, "0x") && num_parsehex(str_cut(&digits, ':'), &addr) &&
+	    (str_word(&line).n == 0 || str_has(first, ':'));
 }

@@ -1,67 +1,42 @@
 #include "decode/retrace/retracebin.h"
+#include "io/unpack.h"
 
-enum { MAXOPCODE = 16 };
+enum { MAXOPCODE = 16, BLOCK_HEAD = 9 };
+
+/* What can follow an instruction. */
+enum extra { EXTRA_NONE, EXTRA_MEMORY, EXTRA_VECTOR, EXTRA_ATOMIC, EXTRA_REGISTERS };
 
 struct trace {
 	struct in *in;
+	struct unpack record;
 	struct retrace_out *out;
 	unsigned version;
-	size_t pc_size, at; /* `at` is past the input's position, within the record being read */
-	bool has_opcodes, blocks, cut;
+	size_t pc_size;
+	bool has_opcodes, blocks;
 	enum isa sets[256]; /* by a block's number for them */
 };
-
-/* The next n bytes of the record; NULL, with `cut` set, if there are fewer. */
-static inline const char *
-take(struct trace *t, size_t n)
-{
-	struct str bytes = in_peek(t->in, t->at + n);
-
-	if ((t->cut |= bytes.n < t->at + n))
-		return NULL;
-	t->at += n;
-	return bytes.p + t->at - n;
-}
-
-static inline uint64_t
-take_number(struct trace *t, size_t size)
-{
-	const char *p = take(t, size);
-
-	return p != NULL && size > 0 ? swar_le64(p) & (~UINT64_C(0) >> (64 - 8 * size)) : 0;
-}
-
-static unsigned
-take_byte(struct trace *t)
-{
-	return (unsigned)take_number(t, 1);
-}
 
 static int
 end_record(struct trace *t, const char *what)
 {
-	if (t->cut)
+	if (t->record.cut)
 		return in_damaged(t->in,
 		    "the trace is cut in %s, as when Renode is killed (-l makes this a warning)",
 		    what);
-	in_skip(t->in, t->at);
-	t->at = 0;
+	unpack_finish(&t->record);
 	return 0;
 }
 
 static enum isa
 take_triple(struct trace *t)
 {
-	size_t n = take_byte(t);
-	const char *p = take(t, n);
-
-	return p != NULL ? isa_oftriple((struct str){p, n}) : ISA_NONE;
+	return isa_oftriple(unpack_bytes(&t->record, unpack_byte(&t->record)));
 }
 
 static void
 take_sets(struct trace *t)
 {
-	unsigned n = take_byte(t);
+	unsigned n = unpack_byte(&t->record);
 
 	if (t->version >= 5) {
 		t->blocks = n > 1;
@@ -82,12 +57,12 @@ read_header(struct trace *t)
 {
 	unsigned has_opcodes;
 
-	take(t, strlen(RETRACE_MAGIC));
-	t->version = take_byte(t);
-	t->pc_size = take_byte(t);
-	has_opcodes = take_byte(t);
+	unpack_bytes(&t->record, strlen(RETRACE_MAGIC));
+	t->version = unpack_byte(&t->record);
+	t->pc_size = unpack_byte(&t->record);
+	has_opcodes = unpack_byte(&t->record);
 	t->has_opcodes = has_opcodes == 1;
-	if (t->cut)
+	if (t->record.cut)
 		return end_record(t, "its header");
 	if (t->version < 1 || t->version > 5)
 		return in_wrongkind(
@@ -101,35 +76,43 @@ read_header(struct trace *t)
 	return end_record(t, "its header");
 }
 
-/* Memory accesses and the like, which follow an instruction. */
+static int
+skip_extra(struct trace *t, unsigned type)
+{
+	struct unpack *u = &t->record;
+	unsigned n;
+
+	switch (type) {
+	case EXTRA_MEMORY: /* an operation and an address; later a value, and a physical address */
+		unpack_bytes(u, 1 + sizeof(uint64_t) * (MIN(t->version, 4) - 1));
+		return 0;
+	case EXTRA_VECTOR: unpack_bytes(u, 2 * sizeof(uint64_t)); return 0;
+	case EXTRA_ATOMIC: /* before or after, log2 of the width, the operation, and four values */
+		unpack_byte(u);
+		if ((n = unpack_byte(u)) != 2 && n != 3 && !u->cut)
+			return in_damaged(t->in, "an atomic operation of unknown width %u", n);
+		unpack_bytes(u, 1 + ((size_t)4 << n));
+		return 0;
+	case EXTRA_REGISTERS: /* before or after, and a name and a value for each */
+		unpack_byte(u);
+		for (n = 2 * unpack_byte(u); n > 0; n--)
+			unpack_bytes(u, unpack_byte(u));
+		return 0;
+	default:
+		return in_damaged(t->in,
+		    "data of unknown type %u follows an instruction, so the trace is damaged",
+		    type);
+	}
+}
+
 static int
 skip_extras(struct trace *t)
 {
-	for (unsigned type, n; (type = take_byte(t)) != 0;) {
-		if (type == 1) {
-			take(t, t->version >= 4 ? 25 : t->version == 3 ? 17 : 9);
-		} else if (type == 2) {
-			take(t, 16);
-		} else if (type == 3) {
-			take_byte(t);
-			if ((n = take_byte(t)) != 2 && n != 3 && !t->cut)
-				return in_damaged(
-				    t->in, "an atomic operation of unknown width %u", n);
-			take(t, n == 2 ? 17 : 33);
-		} else if (type == 4) {
-			take_byte(t);
-			/* A name and a value for each register. */
-			for (n = 2 * take_byte(t); n > 0; n--)
-				take(t, take_byte(t));
-		} else {
-			return in_damaged(t->in,
-			    "data of unknown type %u follows an instruction, so the trace is "
-			    "damaged",
-			    type);
-		}
-		if (t->at > IN_MAXLINE)
-			return in_unusable(
-			    t->in, "an instruction's data is longer than the limit of 1 MiB");
+	for (unsigned type; (type = unpack_byte(&t->record)) != EXTRA_NONE;) {
+		if (skip_extra(t, type) < 0)
+			return -1;
+		if (t->record.at > IN_MAXLINE)
+			return in_limit(t->in, "1 MiB of data for one instruction");
 	}
 	return 0;
 }
@@ -137,23 +120,24 @@ skip_extras(struct trace *t)
 static int
 read_instruction(struct trace *t, enum isa isa)
 {
-	uint64_t addr = take_number(t, t->pc_size);
+	uint64_t addr = unpack_uint(&t->record, t->pc_size);
 	uint32_t opcode = 0;
 	size_t size = 0;
 
 	if (t->has_opcodes) {
-		const char *p;
+		struct str bytes;
 
-		size = take_byte(t);
-		if (!t->cut && (size == 0 || size > MAXOPCODE))
+		size = unpack_byte(&t->record);
+		if (!t->record.cut && (size == 0 || size > MAXOPCODE))
 			return in_damaged(
 			    t->in, "an opcode of %zu bytes, so the trace is damaged", size);
-		if ((p = take(t, size)) != NULL)
-			opcode = size == 2 ? swar_le32(p) & 0xffff : swar_le32(p);
+		bytes = unpack_bytes(&t->record, size);
+		if (bytes.n > 0)
+			opcode = size == 2 ? swar_le32(bytes.p) & 0xffff : swar_le32(bytes.p);
 	}
 	if ((t->version >= 2 && skip_extras(t) < 0) || end_record(t, "an instruction") < 0)
 		return -1;
-	retraceout_instruction(t->out, addr,
+	insnout_step(&t->out->insns, addr,
 	    t->has_opcodes ? retraceout_flow(t->out, isa, addr, opcode, size) : FLOW_NONE);
 	return 0;
 }
@@ -165,9 +149,9 @@ read_instruction(struct trace *t, enum isa isa)
 static bool
 is_block_short(struct trace *t)
 {
-	struct str next = t->blocks ? in_peek(t->in, 9) : STR("");
+	struct str next = t->blocks ? in_peek(t->in, BLOCK_HEAD) : STR("");
 
-	return next.n >= 9 && next.p[t->pc_size] == 0 && (unsigned char)next.p[0] < 8 &&
+	return next.n >= BLOCK_HEAD && next.p[t->pc_size] == 0 && (unsigned char)next.p[0] < 8 &&
 	    swar_le64(next.p + 1) - 1 < 0xffff;
 }
 
@@ -175,8 +159,8 @@ static void
 read_blocks(struct trace *t)
 {
 	while (in_peek(t->in, 1).n > 0) {
-		enum isa isa = t->sets[t->blocks ? take_byte(t) : 0];
-		uint64_t left = t->blocks ? take_number(t, 8) : 1;
+		enum isa isa = t->sets[t->blocks ? unpack_byte(&t->record) : 0];
+		uint64_t left = t->blocks ? unpack_uint(&t->record, 8) : 1;
 
 		if (end_record(t, "the head of a block") < 0)
 			return;
@@ -191,7 +175,7 @@ read_blocks(struct trace *t)
 void
 retracebin_read(struct retrace_out *out)
 {
-	struct trace t = {.in = out->in, .out = out};
+	struct trace t = {.in = out->in, .record = {.in = out->in}, .out = out};
 
 	if (read_header(&t) == 0)
 		read_blocks(&t);

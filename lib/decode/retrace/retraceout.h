@@ -2,20 +2,18 @@
 #ifndef RETRACEOUT_H
 #define RETRACEOUT_H
 
-#include "event/ev.h"
 #include "cpu/opcode.h"
+#include "decode/insnout.h"
 
 #define RETRACE_NO_ADDRESSES "has no addresses: record it again in PCAndOpcode mode"
 
 struct retrace_out {
 	struct in *in;
-	const struct sink *sink;
-	struct ev e; /* its time counts the instructions so far */
+	struct insnout insns;
 	enum isa given;
 	struct opcode_mix mix;
 };
 
-void retraceout_instruction(struct retrace_out *t, uint64_t addr, enum flow flow);
 void retraceout_gap(struct retrace_out *t);
 
 /* `isa` is what the file says, if anything. */

@@ -61,14 +61,14 @@ text_instruction(struct retrace_out *t, struct str line)
 	if (!num_parsepaddedhex(str_cut(&rest, ':'), 0x20, &addr))
 		return in_damaged(t->in, "'%.*s' is not an instruction's address", QUOTE(line));
 	if ((opcode = str_word(&rest)).n == 0) {
-		retraceout_instruction(t, addr, FLOW_NONE);
+		insnout_step(&t->insns, addr, FLOW_NONE);
 		return 0;
 	}
 	listed = !str_skipnocase(&opcode, "0x");
 	if (opcode.n % 2 != 0 ||
 	    !num_parsepaddedhex((struct str){opcode.p, MIN(opcode.n, 16)}, 0x20, &bits))
 		return in_damaged(t->in, "'%.*s' is not an opcode", QUOTE(opcode));
-	retraceout_instruction(t, addr,
+	insnout_step(&t->insns, addr,
 	    listed && rest.n > 0 ?
 		mnemonic_flow(without_symbol(rest)) :
 		retraceout_flow(t, ISA_NONE, addr, (uint32_t)bits, opcode.n / 2));
@@ -91,11 +91,11 @@ retracetext_read(struct retrace_out *t)
 			text_instruction(t, line);
 		else if (str_skipnocase(&line, "Couldn't disassemble"))
 			retraceout_gap(t);
-		else if (t->e.time > 0 && !csv_isblank(line) && !is_extra(line))
+		else if (t->insns.sample.time > 0 && !csv_isblank(line) && !is_extra(line))
 			in_damaged(in, "'%.*s' is not a line of an execution trace", QUOTE(line));
-		else if (t->e.time == 0 && in->line >= MAXTITLE)
+		else if (t->insns.sample.time == 0 && in->line >= MAXTITLE)
 			break;
 	}
-	if (t->e.time == 0)
+	if (t->insns.sample.time == 0)
 		in_wrongkind(in, "not a Renode execution trace: no line starts with an address");
 }

@@ -3,6 +3,7 @@
 #include "decode/tidl/tidl.h"
 #include "decode/tidl/tidlrows.h"
 #include "base/map.h"
+#include "io/sniff.h"
 
 enum { WHOLE = TIDL_CALLS, FRAME = TIDL_COMPONENTS };
 
@@ -222,4 +223,10 @@ tidl_decode(struct in *in, const struct sink *sink, const void *unused)
 	mem_free(log.stamps.at);
 	map_free(&log.frames);
 	return in_result(in);
+}
+
+bool
+tidl_probe(struct str line)
+{
+	return sniff_holds(line, ":PFSA:") || sniff_holds(line, ":PFW:");
 }

@@ -77,7 +77,9 @@ separator(struct str line)
 	    !str_seeknocase(&rest, "eo2:") &&
 	    !(ascii_isdigit(line.p[0]) && str_seeknocase(&rest, ":start,")))
 		return 0;
-	return str_has(line, '\t') ? '\t' : str_has(line, ';') ? ';' : ',';
+	if (str_has(line, '\t'))
+		return '\t';
+	return str_has(line, ';') ? ';' : ',';
 }
 
 int

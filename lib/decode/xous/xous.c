@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "decode/xous/xous.h"
-#include "io/sniff.h"
+#include "decode/ticks.h"
 
 enum { RECORD = 8, META_MARK = 0, META_START = 1, META_STOP = 2 };
 
@@ -12,22 +12,21 @@ struct log {
 	const struct xous_options *options;
 	struct ev e;
 	struct buf name, attrs;
-	uint64_t records, starts, wraps;
-	uint32_t ticks; /* of the latest record */
+	struct ticks clock;
+	uint64_t records, starts;
 	bool padded, stuck, saturated;
 };
 
 static const char *
 parse_field(struct xous_options *o, struct str text)
 {
-	struct str name = str_trim(str_cut(&text, '=')), low_text = str_afterlast(text, ':');
+	struct str name = str_trim(str_cut(&text, '=')), low_text = text;
+	struct str high_text = str_cut(&low_text, ':');
 	uint64_t high, low;
 
-	if (!cell_isword(name) ||
-	    !num_parse(
-		str_trim(
-		    text.n > low_text.n ? (struct str){text.p, text.n - low_text.n - 1} : text),
-		&high) ||
+	if (!str_has(text, ':'))
+		low_text = high_text;
+	if (!cell_isword(name) || !num_parse(str_trim(high_text), &high) ||
 	    !num_parse(str_trim(low_text), &low) || high > 31 || low > high)
 		return "a field is name=BIT or name=HIGH:LOW, with bits from 31 down to 0";
 	if (ev_column(name) >= 0 || str_eq(name, STR(ATTR_RECUR)))
@@ -61,6 +60,8 @@ xous_parsefields(struct xous_options *options, const char *list)
 	return fault;
 }
 
+/* From its top bit down, a code holds a file id (3 bits), PID (5), meta (3), index (8) and line
+ * (13). */
 static void
 split_usual(struct log *log, uint32_t code)
 {
@@ -69,7 +70,11 @@ split_usual(struct log *log, uint32_t code)
 	struct str path = log->options->names.file[pid][code >> 29];
 	char *p = str_put(buf_room(&log->name, path.n + 2 + NUM_ROOM), path);
 
-	log->e.kind = meta == META_START ? EV_START : meta == META_STOP ? EV_STOP : EV_MARK;
+	switch (meta) {
+	case META_START: log->e.kind = EV_START; break;
+	case META_STOP: log->e.kind = EV_STOP; break;
+	default: log->e.kind = EV_MARK; break;
+	}
 	log->e.module = log->options->names.process[pid];
 	if (log->e.kind == EV_MARK)
 		p = num_put(str_put(p, STR(":")), line);
@@ -109,19 +114,16 @@ advance(struct log *log, uint32_t ticks)
 		    "records follow zero padding; if dumps were joined, give each as a file of its "
 		    "own");
 	log->padded = false;
-	log->wraps += ticks < log->ticks;
-	log->stuck = log->records++ > 0 && ticks == log->ticks;
-	log->ticks = ticks;
+	log->stuck = log->records++ > 0 && ticks == (uint32_t)log->clock.count;
 	if (ticks == UINT32_MAX) {
 		log->saturated = true;
 		in_warn(log->in,
 		    "the counter is saturated, stuck at 0xffffffff: durations from here on are too "
 		    "short");
 	}
-	if (log->wraps >> 32 != 0 ||
-	    !num_scale(log->wraps << 32 | ticks, log->options->rate.mul, log->options->rate.div,
-		&log->e.time))
-		return in_damaged(log->in, "the time overflows 64 bits of ns");
+	if (ticks_read(&log->clock, log->in, ticks) < 0)
+		return -1;
+	log->e.time = log->clock.time;
 	return 0;
 }
 
@@ -150,22 +152,6 @@ record(struct log *log, const struct sink *sink, uint32_t code, uint32_t ticks)
 	return 0;
 }
 
-/* The log has no magic, so anything would decode. More is awaited only if the first record looks
- * odd. */
-static int
-check_kind(struct in *in)
-{
-	const unsigned ours = SNIFF_XOUS | SNIFF_BINARY;
-	enum sniff kind;
-
-	in_peek(in, RECORD);
-	if ((sniff((struct str){in->head, in->head_size}) & ours) != 0)
-		return 0;
-	in_peek(in, IN_HEAD);
-	kind = sniff((struct str){in->head, in->head_size});
-	return (kind & ours) != 0 ? 0 : in_wrongkind(in, "%s", sniff_advice(kind));
-}
-
 static void
 sum_up(const struct log *log)
 {
@@ -176,11 +162,11 @@ sum_up(const struct log *log)
 		in_note(log->in,
 		    "the log ends in equal ticks, so the counter is saturated: the last durations "
 		    "are too short");
-	if (log->wraps > 3 && log->wraps > log->records / 4)
+	if (log->clock.wraps > 3 && log->clock.wraps > log->records / 4)
 		in_note(log->in,
 		    "the counter steps back %" PRIu64
 		    " times: this may be no Xous log, or not start at a record",
-		    log->wraps);
+		    log->clock.wraps);
 	if (log->records > 0 && log->starts == 0 && !log->options->custom)
 		in_note(log->in,
 		    "no START in this log; if its codes have a layout of their own, give it to "
@@ -193,8 +179,7 @@ xous_decode(struct in *in, const struct sink *sink, const void *options)
 	struct log log = {.in = in, .options = options, .e = ev_new(sink, EV_MARK, STR(UNIT_NS))};
 	struct str bytes;
 
-	if (check_kind(in) < 0)
-		return -1;
+	log.clock = (struct ticks){.rate = log.options->rate, .bits = 32};
 	while ((bytes = in_peek(in, RECORD)).n >= RECORD &&
 	    record(&log, sink, swar_le32(bytes.p), swar_le32(bytes.p + 4)) == 0)
 		in_skip(in, RECORD);
@@ -204,4 +189,19 @@ xous_decode(struct in *in, const struct sink *sink, const void *options)
 	buf_free(&log.name);
 	buf_free(&log.attrs);
 	return in_result(in);
+}
+
+/* The log has no signature, but its ticks rise, apart from one wrap. */
+bool
+xous_probe(struct str head)
+{
+	uint32_t last = 0, steps_back = 0;
+
+	for (size_t at = 0; at + RECORD <= head.n; at += RECORD) {
+		uint32_t ticks = swar_le32(head.p + at + 4);
+
+		steps_back += ticks < last;
+		last = ticks;
+	}
+	return head.n >= RECORD && steps_back <= 1;
 }

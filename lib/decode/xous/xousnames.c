@@ -90,13 +90,12 @@ xousnames_readpids(struct in *in, void *context)
 	struct xous_names *names = context;
 	struct str line, name;
 	uint64_t pid;
-	bool found = false;
 
 	memset(names->process, 0, sizeof names->process);
 	while (in_typedline(in, &line) > 0) {
 		if (!pid_line(line, &pid, &name))
 			continue;
-		found = true;
+		in->has_rows = true;
 		if (pid >= XOUS_PIDS) {
 			in_warn(in,
 			    "a log has room only for PIDs up to 31; a higher one shows as PID "
@@ -110,16 +109,16 @@ xousnames_readpids(struct in *in, void *context)
 			    "used");
 		names->process[pid] = name;
 	}
-	return found ? in_result(in) :
-		       in_wrongkind(in,
-			   "no line like 'PID 2: xous-ticktimer': -p takes the image's build log");
+	return in->has_rows ?
+	    in_result(in) :
+	    in_wrongkind(
+		in, "no line like 'PID 2: xous-ticktimer': -p takes the image's build log");
 }
 
 int
 xousnames_readfiles(struct in *in, void *names)
 {
 	struct str line;
-	bool found = false;
 
 	while (in_typedline(in, &line) > 0) {
 		struct str path = line, process = str_word(&path);
@@ -134,9 +133,9 @@ xousnames_readfiles(struct in *in, void *names)
 			    "between and no quotes",
 			    QUOTE(line));
 		set_path(names, process, id, str_trim(path));
-		found = true;
+		in->has_rows = true;
 	}
-	return found ? in_result(in) : in_wrongkind(in, "no line of 'process file-id path'");
+	return in->has_rows ? in_result(in) : in_wrongkind(in, "no line of 'process file-id path'");
 }
 
 void

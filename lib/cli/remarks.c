@@ -1,0 +1,58 @@
+#include <inttypes.h>
+
+#include "cli/remarks.h"
+#include "cli/cli.h"
+#include "cli/kinds.h"
+
+static void
+print(const char *name, const struct in_remark *r, const char *label, bool is_error)
+{
+	struct buf text = {0};
+
+	buf_printf(&text, "%s:", name);
+	if (r->placed && r->line > 0)
+		buf_printf(&text, "%" PRIu64 ":", r->line);
+	else if (r->placed)
+		buf_printf(&text, " byte %" PRIu64 ":", r->byte);
+	buf_printf(&text, " %s%s", label, r->text);
+	if (r->count > 1)
+		buf_printf(&text, " (%" PRIu64 " times)", r->count);
+	if (is_error)
+		cli_fail("%s", text.p);
+	else
+		cli_warn("%s", text.p);
+	buf_free(&text);
+}
+
+static void
+print_guess(const char *name, const struct kind *kind)
+{
+	if (kind->advice != NULL)
+		cli_fail("%s: it looks like %s: %s", name, kind->what, kind->advice);
+	else
+		cli_fail("%s: it looks like %s: %s reads it", name, kind->what, kind->reader);
+}
+
+void
+remarks_print(const struct in *in, const char *name, const char *readers, bool lenient)
+{
+	const struct kind *foreign = NULL;
+
+	if (in->state != IN_SOUND && !in->has_rows && readers != NULL)
+		foreign = kinds_foreign(in_head(in), readers);
+	if (foreign != NULL) {
+		print(name, &in->error, "", true);
+		print_guess(name, foreign);
+		return;
+	}
+	for (size_t i = 0; i < IN_WARNINGS && in->warnings[i].count > 0; i++)
+		print(name, &in->warnings[i], "", false);
+	if (in->upstream.count > 0) {
+		cli_inherit(in->upstream.text);
+		print(name, &in->upstream, "the input is from a failed run: ", true);
+	}
+	if (in->state == IN_DAMAGED && lenient)
+		print(name, &in->error, "the rest is ignored: ", false);
+	else if (in->state != IN_SOUND)
+		print(name, &in->error, "", true);
+}
