@@ -1,37 +1,6 @@
-/* AVX2 where the processor has it, and plain C elsewhere or with -DPORTABLE. */
 #include "event/evparse.h"
-
-static INLINE bool
-parse_kind(struct str s, enum ev_kind *kind)
-{
-	uint64_t word;
-
-	if (s.n > 6)
-		return false;
-	word = swar_le64(s.p) & (~UINT64_C(0) >> (56 - 8 * s.n));
-	*kind = s.n == 6  ? EV_SAMPLE :
-	    s.n == 5      ? EV_START :
-	    s.p[1] == 'p' ? EV_SPAN :
-	    s.p[1] == 't' ? EV_STOP :
-			    EV_MARK;
-	return word == swar_le64(ev_kind_names[*kind]);
-}
-
-static INLINE bool
-parse_small(struct str s, uint64_t *value)
-{
-	if (s.n != 1)
-		return num_parsepadded(s, value);
-	*value = (uint64_t)(s.p[0] - '0');
-	return ascii_isdigit(s.p[0]);
-}
-
-static INLINE bool
-parse_addr(struct str s, uint64_t *addr)
-{
-	return s.n > 2 && s.p[0] == '0' && s.p[1] == 'x' && (s.p[2] != '0' || s.n == 3) &&
-	    num_parsepaddedhex(str_from(s, 2), 0, addr);
-}
+#include "event/evavx2.h"
+#include "event/evcell.h"
 
 static INLINE bool
 is_text(struct str s)
@@ -45,20 +14,6 @@ is_unit(struct str s)
 	return is_text(s) && !cell_absent(s) && !str_has(s, ' ');
 }
 
-static bool
-is_pairs(struct str s)
-{
-	for (;;) {
-		size_t before = s.n;
-		struct str pair = str_cut(&s, ';');
-
-		if (!str_has(pair, '=') || pair.p[0] == '=')
-			return false;
-		if (pair.n == before)
-			return true;
-	}
-}
-
 int
 evparse_cells(struct ev *e)
 {
@@ -66,7 +21,7 @@ evparse_cells(struct ev *e)
 	e->has_time = !cell_absent(ev_cell(e, EV_TIME));
 	if (e->has_time && !num_parsepadded(ev_cell(e, EV_TIME), &e->time))
 		return EV_TIME;
-	if (!parse_kind(ev_cell(e, EV_KIND), &e->kind))
+	if (!evcell_kind(ev_cell(e, EV_KIND), &e->kind))
 		return EV_KIND;
 	if (ev_ispoint(e)) {
 		e->value = e->self = e->count = 0;
@@ -78,27 +33,31 @@ evparse_cells(struct ev *e)
 			return EV_VALUE;
 		if (!num_parsepadded(ev_cell(e, EV_SELF), &e->self))
 			return EV_SELF;
-		if (!parse_small(ev_cell(e, EV_COUNT), &e->count))
+		if (!evcell_small(ev_cell(e, EV_COUNT), &e->count))
 			return EV_COUNT;
 	}
 	e->unit = ev_cell(e, EV_UNIT);
 	if (!ev_isclock(e->unit) && (ev_ispoint(e) || !is_unit(e->unit)))
 		return EV_UNIT;
 	e->has_addr = !cell_absent(ev_cell(e, EV_ADDR));
-	if (e->has_addr && !parse_addr(ev_cell(e, EV_ADDR), &e->addr))
+	if (e->has_addr && !evcell_addr(ev_cell(e, EV_ADDR), &e->addr))
 		return EV_ADDR;
-	if (!parse_small(ev_cell(e, EV_RUN), &e->run))
+	if (!evcell_small(ev_cell(e, EV_RUN), &e->run))
 		return EV_RUN;
-	if (!is_text(e->track = ev_cell(e, EV_TRACK)))
+	e->track = ev_cell(e, EV_TRACK);
+	if (!is_text(e->track))
 		return EV_TRACK;
-	if (!is_text(e->module = ev_cell(e, EV_MODULE)))
+	e->module = ev_cell(e, EV_MODULE);
+	if (!is_text(e->module))
 		return EV_MODULE;
-	if (!is_text(e->name = ev_cell(e, EV_NAME)))
+	e->name = ev_cell(e, EV_NAME);
+	if (!is_text(e->name))
 		return EV_NAME;
-	if (!is_text(e->stack = ev_cell(e, EV_STACK)))
+	e->stack = ev_cell(e, EV_STACK);
+	if (!is_text(e->stack))
 		return EV_STACK;
 	e->attrs = ev_cell(e, EV_ATTRS);
-	if (!cell_absent(e->attrs) && !(is_text(e->attrs) && is_pairs(e->attrs)))
+	if (!cell_absent(e->attrs) && !(is_text(e->attrs) && evcell_ispairs(e->attrs)))
 		return EV_ATTRS;
 	return EV_COLUMNS;
 }
@@ -114,221 +73,8 @@ portable_row(const char *p, struct ev *e)
 	return evparse_cells(e) == EV_COLUMNS;
 }
 
-#if defined(__x86_64__) && defined(__GNUC__) && !defined(PORTABLE)
-
-#include <immintrin.h>
-
-#define VECTOR __attribute__((target("avx2,bmi,bmi2,popcnt")))
-#define VECTOR_PART VECTOR static INLINE
-
-VECTOR_PART __m256i
-load32(const char *p)
-{
-	return _mm256_loadu_si256((const __m256i *)(const void *)p);
-}
-
-VECTOR_PART __m256i
-load_pair(const char *low, const char *high)
-{
-	return _mm256_loadu2_m128i(
-	    (const __m128i *)(const void *)high, (const __m128i *)(const void *)low);
-}
-
-VECTOR_PART uint64_t
-bits(__m256i bytes)
-{
-	return (uint32_t)_mm256_movemask_epi8(bytes);
-}
-
-VECTOR_PART uint64_t
-equal(__m256i bytes, char c)
-{
-	return bits(_mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(c)));
-}
-
-/* Control bytes, and the three others that the table holds at their low four bits. */
-VECTOR_PART uint64_t
-special(__m256i bytes)
-{
-	const __m256i table = _mm256_setr_epi8(0, 0, '"', 0, 0, 0, 0, 0, 0, 0, 0, 0, '\\', 0, 0,
-	    0x7f, 0, 0, '"', 0, 0, 0, 0, 0, 0, 0, 0, 0, '\\', 0, 0, 0x7f);
-	__m256i low = _mm256_min_epu8(bytes, _mm256_set1_epi8(0x1f));
-
-	return bits(_mm256_or_si256(_mm256_cmpeq_epi8(low, bytes),
-	    _mm256_cmpeq_epi8(_mm256_shuffle_epi8(table, bytes), bytes)));
-}
-
-/* The ends of cells in 64 bytes, up to the first special byte other than a tab, which is in *stops.
- */
-VECTOR_PART uint64_t
-cell_ends(const char *p, uint64_t *stops)
-{
-	__m256i low = load32(p), high = load32(p + 32);
-	uint64_t ends = special(low) | special(high) << 32;
-
-	*stops = ends & ~(equal(low, '\t') | equal(high, '\t') << 32);
-	return ends & _blsmsk_u64(*stops);
-}
-
-/*
- * Finds the cells from the track on, of which `ends` has those in the first 64
- * bytes. False unless the row has 13, none of them empty. The spare places in
- * tabs[] take rubbish.
- */
-VECTOR_PART bool
-find_texts(const char *p, uint64_t ends, uint64_t stops, size_t *tabs)
-{
-	size_t n = EV_TRACK, base = 0;
-
-	for (;;) {
-		uint64_t rest = ends;
-
-#pragma GCC unroll 5
-		for (size_t i = 0; i < EV_COLUMNS - EV_TRACK; i++, rest = _blsr_u64(rest))
-			tabs[n + i] = base + _tzcnt_u64(rest);
-		n += (size_t)_mm_popcnt_u64(ends);
-		if (stops != 0 || n >= EV_COLUMNS)
-			return n == EV_COLUMNS && p[tabs[EV_ATTRS]] == '\n';
-		ends = cell_ends(p + (base += 64), &stops);
-		if ((ends & (ends << 1 | (p[base - 1] == '\t'))) != 0)
-			return false;
-	}
-}
-
-/* Two cells of up to 16 bytes, each moved to the end of its half after zeros. */
-VECTOR_PART __m256i
-right_aligned(__m256i bytes, size_t low_length, size_t high_length)
-{
-	static const signed char slide[32] = {-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1,
-	    -1, -1, -1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-
-	return _mm256_shuffle_epi8(
-	    bytes, load_pair((const char *)slide + low_length, (const char *)slide + high_length));
-}
-
-VECTOR_PART __m256i
-digits(struct str low, struct str high)
-{
-	return right_aligned(
-	    _mm256_sub_epi8(load_pair(low.p, high.p), _mm256_set1_epi8('0')), low.n, high.n);
-}
-
-VECTOR_PART __m256i
-in_fours(__m256i digits)
-{
-	return _mm256_madd_epi16(
-	    _mm256_maddubs_epi16(digits, _mm256_set1_epi16(0x010a)), _mm256_set1_epi32(0x00010064));
-}
-
-/* Reads these four at once. An absent cell is made an empty one. */
-VECTOR_PART bool
-parse_numbers(struct ev *e, struct str time, struct str value, struct str self, struct str count)
-{
-	uint64_t numbers[4];
-	__m256i a, b, eights;
-
-	if ((time.n | value.n | self.n | count.n) >= 16)
-		return false;
-	if (!(e->has_time = !cell_absent(time)))
-		time.n = 0;
-	if (ev_ispoint(e)) {
-		if (!str_eq((struct str){value.p, 6}, STR("-\t-\t-\t")))
-			return false;
-		value.n = self.n = count.n = 0;
-	}
-	a = digits(time, self);
-	b = digits(value, count);
-	eights = _mm256_madd_epi16(
-	    _mm256_packus_epi32(in_fours(a), in_fours(b)), _mm256_set1_epi32(0x00012710));
-	_mm256_storeu_si256((__m256i *)(void *)numbers,
-	    _mm256_add_epi64(_mm256_mul_epu32(eights, _mm256_set1_epi64x(100000000)),
-		_mm256_srli_epi64(eights, 32)));
-	e->time = numbers[0];
-	e->value = numbers[1];
-	e->self = numbers[2];
-	e->count = numbers[3];
-	return bits(_mm256_adds_epu8(_mm256_max_epu8(a, b), _mm256_set1_epi8(0x76))) == 0;
-}
-
-VECTOR_PART bool
-vector_pairs(struct str s)
-{
-	uint64_t end = UINT64_C(1) << s.n, equals = equal(load32(s.p), '=') & (end - 1);
-	uint64_t ends = (equal(load32(s.p), ';') & (end - 1)) | end, starts = ends << 1 | 1;
-
-	/* The carry from each pair's start stops at its first '=', or else at its end. */
-	return (((~(equals | ends) + starts) & ends) | (starts & (equals | ends))) == 0;
-}
-
-/* The cells up to run are taken in turn from the first 64 bytes. */
-struct cursor {
-	const char *row;
-	size_t start;
-	uint64_t ends;
-};
-
-VECTOR_PART struct str
-next_cell(struct cursor *c, size_t *tab)
-{
-	size_t start = c->start, end = _tzcnt_u64(c->ends);
-
-	*tab = end;
-	c->start = end + 1;
-	c->ends = _blsr_u64(c->ends);
-	return (struct str){c->row + start, end - start};
-}
-
-VECTOR static bool
-vector_row(const char *restrict p, struct ev *restrict e)
-{
-	uint64_t stops;
-	struct cursor c = {p, 0, cell_ends(p, &stops)};
-	struct str time, value, self, cell;
-	size_t *tabs = e->scan.tabs;
-
-	if (_mm_popcnt_u64(c.ends & ~stops) < EV_TRACK || (c.ends & (c.ends << 1 | 1)) != 0)
-		return false;
-	time = next_cell(&c, &tabs[EV_TIME]);
-	if (!parse_kind(next_cell(&c, &tabs[EV_KIND]), &e->kind))
-		return false;
-	value = next_cell(&c, &tabs[EV_VALUE]);
-	self = next_cell(&c, &tabs[EV_SELF]);
-	if (!parse_numbers(e, time, value, self, next_cell(&c, &tabs[EV_COUNT])))
-		return false;
-	e->unit = cell = next_cell(&c, &tabs[EV_UNIT]);
-	if (!ev_isclock(cell) &&
-	    (ev_ispoint(e) || cell.n > 32 || cell_absent(cell) ||
-		_bzhi_u64(equal(load32(cell.p), ' '), (unsigned)cell.n) != 0))
-		return false;
-	cell = next_cell(&c, &tabs[EV_ADDR]);
-	e->addr = 0;
-	if (((e->has_addr = !cell_absent(cell)) && !parse_addr(cell, &e->addr)) ||
-	    !parse_small(next_cell(&c, &tabs[EV_RUN]), &e->run) ||
-	    !find_texts(p, c.ends, stops, tabs))
-		return false;
-	e->line = (struct str){p, tabs[EV_ATTRS]};
-	e->track = ev_cell(e, EV_TRACK);
-	e->module = ev_cell(e, EV_MODULE);
-	e->name = ev_cell(e, EV_NAME);
-	e->stack = ev_cell(e, EV_STACK);
-	e->attrs = cell = ev_cell(e, EV_ATTRS);
-	return cell_absent(cell) || (cell.n <= 32 ? vector_pairs(cell) : is_pairs(cell));
-}
-
 bool
 evparse_row(const char *p, struct ev *e)
 {
-	return (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
-		   vector_row(p, e)) ||
-	    portable_row(p, e);
+	return evavx2_row(p, e) || portable_row(p, e);
 }
-
-#else
-
-bool
-evparse_row(const char *p, struct ev *e)
-{
-	return portable_row(p, e);
-}
-
-#endif

@@ -5,7 +5,7 @@
 #include "event/ev.h"
 
 /*
- * Takes the row at p if it is whole, sound and plain: 13 columns, no escape and
+ * Takes the row at p if it is complete, valid and plain: 13 columns, no escape and
  * a bare newline. False says nothing about the row. p is padded as for tabscan_row.
  */
 bool evparse_row(const char *p, struct ev *e);
