@@ -16,7 +16,8 @@ arena_zeroed(struct arena *a, size_t size)
 
 	if (a->size - a->used < words) {
 		size_t block_words = words > BLOCK_WORDS ? words : BLOCK_WORDS;
-		struct arena_block *block = mem_zeroed(block_words + 1, sizeof(uint64_t));
+		/* The extra word holds `older`. */
+		struct arena_block *block = mem_zeroed(1 + block_words, sizeof(uint64_t));
 
 		block->older = a->newest;
 		*a = (struct arena){block, 0, block_words};

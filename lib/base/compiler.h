@@ -5,7 +5,7 @@
 #ifdef __GNUC__
 #define PRINTFLIKE(fmt, first) __attribute__((format(printf, fmt, first)))
 #define INLINE inline __attribute__((always_inline)) /* for what runs on every row */
-#define APART __attribute__((noinline))              /* for what would weigh on its quick caller */
+#define APART __attribute__((noinline))              /* for a rare path, to keep its caller small */
 #define PREFETCH(address) __builtin_prefetch(address)
 #else
 #define APART

@@ -1,7 +1,9 @@
 #include "base/decimal.h"
 #include "base/num.h"
 
-enum { MILLION = 1000000 };
+enum { PLACES = 6, MILLION = 1000000 };
+
+#define TWO_TO_THE_64 0x1p64
 
 bool
 decimal_parse(struct str s, struct decimal *d)
@@ -14,7 +16,7 @@ decimal_parse(struct str s, struct decimal *d)
 	if (point != NULL) {
 		size_t whole = (size_t)(point - s.p);
 
-		if (!num_parsefixed(str_from(s, whole), 6, &fraction))
+		if (!num_parsefixed(str_from(s, whole), PLACES, &fraction))
 			return false;
 		s.n = whole;
 	}
@@ -25,6 +27,7 @@ decimal_parse(struct str s, struct decimal *d)
 	return true;
 }
 
+/* Rounding can give 1000 thousandths, which carry unless the whole part is at its limit. */
 static struct decimal
 with_thousandths(uint64_t whole, uint64_t thousandths, bool minus)
 {
@@ -74,9 +77,10 @@ decimal_fromdouble(double x)
 	double size = x < 0 ? -x : x;
 	uint64_t whole;
 
-	if (!(size < 18446744073709551616.0))
+	if (!(size < TWO_TO_THE_64)) /* so written to catch NaN too */
 		return (struct decimal){UINT64_MAX, 0, x < 0};
 	whole = (uint64_t)size;
+	/* Counting halves of a thousandth rounds to nearest. */
 	return with_thousandths(whole, ((uint64_t)((size - (double)whole) * 2000) + 1) / 2, x < 0);
 }
 

@@ -1,6 +1,8 @@
 #include "base/map.h"
 #include "base/swar.h"
 
+enum { FIRST_BITS = 6, WORD = sizeof(uint64_t) }; /* a map starts with 2^FIRST_BITS slots */
+
 struct map_slot {
 	uint64_t hash;
 	void *record;
@@ -46,8 +48,8 @@ grow(struct map *m)
 	struct map_slot *old = m->slots;
 	size_t count = old != NULL ? m->mask + 1 : 0;
 
-	m->mask = count > 0 ? 2 * count - 1 : 63;
-	m->shift = count > 0 ? m->shift - 1 : 64 - 6;
+	m->mask = count > 0 ? 2 * count - 1 : (1 << FIRST_BITS) - 1;
+	m->shift = count > 0 ? m->shift - 1 : 64 - FIRST_BITS;
 	m->slots = mem_zeroed(m->mask + 1, sizeof *m->slots);
 	for (size_t i = 0; i < count; i++)
 		if (old[i].record != NULL)
@@ -58,7 +60,8 @@ grow(struct map *m)
 static APART void *
 insert(struct map *m, uint64_t hash, struct str head, const struct str *tail)
 {
-	size_t size = head.n + (tail != NULL ? 1 + tail->n : 0), words = (size + 7) / 8;
+	size_t size = head.n + (tail != NULL ? 1 + tail->n : 0);
+	size_t words = (size + WORD - 1) / WORD;
 	uint64_t *record;
 	char *p;
 
@@ -66,13 +69,15 @@ insert(struct map *m, uint64_t hash, struct str head, const struct str *tail)
 		return NULL;
 	if (2 * m->records.n >= m->mask)
 		grow(m);
-	record = (uint64_t *)arena_zeroed(&m->arena, 8 * (words + 1) + m->size) + words + 1;
+	/* The key, its size and the record lie in that order, as map_key expects. */
+	record = (uint64_t *)arena_zeroed(&m->arena, WORD * (words + 1) + m->size) + words + 1;
 	record[-1] = size;
 	p = str_put((char *)(record - 1) - size, head);
 	if (tail != NULL)
 		str_put(str_put(p, STR("\t")), *tail);
 	place(m, (struct map_slot){hash, record});
-	return *ARRAY_PUSH(m->records) = record;
+	*ARRAY_PUSH(m->records) = record;
+	return record;
 }
 
 void *

@@ -26,7 +26,7 @@ struct map {
 void *map_get(struct map *m, struct str key);        /* zeroed when new; NULL at the limit */
 void *map_find(const struct map *m, struct str key); /* NULL when absent */
 
-/* map_get of head, a tab and tail. It hashes its own way, so a map takes this or the other two. */
+/* map_get of head, a tab and tail. Its hash differs, so do not mix it with the two above. */
 void *map_getjoined(struct map *m, struct str head, struct str tail);
 
 void map_free(struct map *m);

@@ -86,6 +86,7 @@ static char *
 put_unpadded(char *to, uint64_t digits, uint64_t text)
 {
 	uint64_t before_first = ((digits - 1) & ~digits) >> 7 & EVERY_BYTE(1) >> 8;
+	/* The product sums the bytes, each 1 for a leading zero. The last digit is never one. */
 	size_t zeros = (size_t)((before_first * EVERY_BYTE(1)) >> 56);
 
 	swar_put(to, text >> (8 * zeros));
@@ -122,6 +123,7 @@ num_putlong(char *to, uint64_t value)
 	return to + 8;
 }
 
+/* The eight hex digits of v, one to a byte, the first in the lowest. */
 static uint64_t
 eight_nibbles(uint32_t v)
 {
@@ -134,6 +136,7 @@ eight_nibbles(uint32_t v)
 static uint64_t
 hex_text(uint64_t nibbles)
 {
+	/* Adding 6 carries into bit 4 for the digits from 10 up. */
 	uint64_t letters = (nibbles + EVERY_BYTE(6)) >> 4 & EVERY_BYTE(1);
 
 	return nibbles + EVERY_BYTE('0') + letters * ('a' - '0' - 10);
@@ -179,6 +182,7 @@ num_scale(uint64_t value, uint64_t mul, uint64_t div, uint64_t *result)
 	uint64_t whole = div == 1 ? value : value / div;
 	uint64_t rest = value - whole * div, part, remainder;
 
+	/* 48 bits times 16 cannot overflow, which spares most calls a division. */
 	if ((whole >> 48 != 0 || mul >> 16 != 0) && mul != 0 && whole > UINT64_MAX / mul)
 		return false;
 	*result = whole * mul;
@@ -196,11 +200,13 @@ num_scale(uint64_t value, uint64_t mul, uint64_t div, uint64_t *result)
 bool
 num_parserate(struct str mhz, struct rate *rate)
 {
+	const unsigned places = 9; /* from MHz to millihertz */
 	const uint64_t ns_millihertz = UINT64_C(1000000000000);
 	uint64_t millihertz, a = ns_millihertz;
 
-	if (!num_parsefixed(mhz, 9, &millihertz) || millihertz == 0)
+	if (!num_parsefixed(mhz, places, &millihertz) || millihertz == 0)
 		return false;
+	/* Euclid's algorithm leaves the greatest common divisor in a. */
 	for (uint64_t b = millihertz; b != 0;) {
 		uint64_t r = a % b;
 

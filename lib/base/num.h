@@ -52,7 +52,10 @@ num_add(uint64_t *sum, uint64_t value)
 	return true;
 }
 
-/* num_parse for a slice that has 8 readable bytes after it. */
+/*
+ * num_parse for a slice that has 8 readable bytes after it. For an empty slice
+ * s.n - 1 wraps around, so it goes to num_parse, which rejects it.
+ */
 static INLINE bool
 num_parsepadded(struct str s, uint64_t *value)
 {

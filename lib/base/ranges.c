@@ -79,8 +79,8 @@ ranges_find(struct ranges *r, uint64_t addr)
 	size_t i = r->recent;
 
 	if (addr < r->starts.at[i] || (i + 1 < r->starts.n && addr >= r->starts.at[i + 1]))
-		i = r->recent = piece_of(r, addr);
-	return r->owners[i];
+		r->recent = piece_of(r, addr);
+	return r->owners[r->recent];
 }
 
 void

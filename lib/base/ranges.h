@@ -16,11 +16,10 @@ struct ranges {
 	ARRAY(struct range) added;
 	ARRAY(uint64_t) starts; /* of pieces, each with one owner or none */
 	const void **owners;
-	size_t recent;
+	size_t recent; /* the piece that was found last, and is tried first */
 };
 
-/* Where ranges overlap, the one added first wins. `last` is inclusive; an empty range is ignored.
- */
+/* Where ranges overlap, the first added wins. `last` is inclusive; an empty range is ignored. */
 void ranges_add(struct ranges *r, uint64_t first, uint64_t last, const void *owner);
 void ranges_flatten(struct ranges *r);                    /* once, after the adding */
 const void *ranges_find(struct ranges *r, uint64_t addr); /* NULL if none holds it */

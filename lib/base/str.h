@@ -18,21 +18,22 @@ struct str {
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* The arguments of "%.*s", cut to a length that suits a message. */
-#define QUOTE(s) (int)((s).n < 80 ? (s).n : 80), (s).p
+enum { STR_QUOTED = 80 };
+#define QUOTE(s) (int)((s).n < STR_QUOTED ? (s).n : STR_QUOTED), (s).p
 
 struct str str_of(const char *text);
 int str_cmp(struct str a, struct str b);
 
-bool str_seeknocase(
-    struct str *s, const char *needle);          /* moves s past needle, in any letter case */
+/* If s holds the needle, in any letter case, moves s past it. */
+bool str_seeknocase(struct str *s, const char *needle);
+
 struct str str_afterlast(struct str s, int sep); /* all of s if no sep */
 
-/* Compares the first and last `size` of n bytes, which is all of them if n is at most twice that.
- */
+/* Compares the first and last `size` of n bytes: all of them, if n is at most twice that. */
 #define SAME_ENDS(a, b, n, size) \
 	(memcmp(a, b, size) == 0 && memcmp((a) + (n) - (size), (b) + (n) - (size), size) == 0)
 
-/* Cells are short, and a call would cost more. */
+/* Cells are short, so comparisons of fixed sizes, which may overlap, beat a call of memcmp. */
 static INLINE bool
 str_eq(struct str a, struct str b)
 {
@@ -73,7 +74,7 @@ str_cut(struct str *rest, int sep)
 	return head;
 }
 
-/* Copies s and returns the end. */
+/* Copies s and returns the end. A short s takes two moves that overlap, and stay within it. */
 static INLINE char *
 str_put(char *to, struct str s)
 {

@@ -8,6 +8,9 @@
 
 #define EVERY_BYTE(b) (UINT64_C(0x0101010101010101) * (b))
 
+/* 2^64 over the golden ratio: multiplying by it mixes every bit into the high ones. */
+#define SWAR_GOLDEN UINT64_C(0x9e3779b97f4a7c15)
+
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && !defined(PORTABLE)
 
 static inline uint32_t
@@ -79,7 +82,9 @@ swar_decimal(const char *p, size_t n, uint64_t *bad)
 {
 	uint64_t w = (swar_le64(p) ^ EVERY_BYTE('0')) << (64 - 8 * n);
 
-	*bad |= (w | (w + EVERY_BYTE(0x76))) & EVERY_BYTE(0x80);
+	/* A byte over 9 has its top bit set, before or after the sum. */
+	*bad |= (w | (w + EVERY_BYTE(0x7f - 9))) & EVERY_BYTE(0x80);
+	/* Each product joins neighbours: digits to pairs, pairs to fours, fours to eight. */
 	w = (w * (10 * 256 + 1)) >> 8 & UINT64_C(0x00ff00ff00ff00ff);
 	w = (w * (100 * 65536 + 1)) >> 16 & UINT64_C(0x0000ffff0000ffff);
 	return (w * (UINT64_C(10000) << 32 | 1)) >> 32;
@@ -92,10 +97,12 @@ swar_hex(const char *p, size_t n, unsigned fold, uint64_t *bad)
 	uint64_t used = ~UINT64_C(0) << (64 - 8 * n);
 	uint64_t w = swar_le64(p) << (64 - 8 * n);
 	uint64_t lower = w | EVERY_BYTE(fold);
+	/* In range if the first sum sets a byte's top bit and the second does not. */
 	uint64_t digit = (w + EVERY_BYTE(0x80 - '0')) & ~(w + EVERY_BYTE(0x7f - '9'));
 	uint64_t letter = (lower + EVERY_BYTE(0x80 - 'a')) & ~(lower + EVERY_BYTE(0x7f - 'f'));
 
 	*bad |= (w | ~(digit | letter)) & used & EVERY_BYTE(0x80);
+	/* Only letters have bit 6, and their low four bits are 9 less than their value. */
 	w = (w & EVERY_BYTE(0x0f)) + (w >> 6 & EVERY_BYTE(1)) * 9;
 	w = (w * (16 * 256 + 1)) >> 8 & UINT64_C(0x00ff00ff00ff00ff);
 	w = (w * (256 * 65536 + 1)) >> 16 & UINT64_C(0x0000ffff0000ffff);
@@ -106,24 +113,22 @@ swar_hex(const char *p, size_t n, unsigned fold, uint64_t *bad)
 static INLINE uint64_t
 swar_hash(struct str key)
 {
-	const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
-	uint64_t h = key.n, last;
+	uint64_t h = key.n, last = 0;
 
 	if (key.n >= 8) {
 		for (size_t i = 0; i + 8 < key.n; i += 8) {
-			h = (h ^ swar_le64(key.p + i)) * odd;
+			h = (h ^ swar_le64(key.p + i)) * SWAR_GOLDEN;
 			h = h << 27 | h >> 37;
 		}
 		last = swar_le64(key.p + key.n - 8);
 	} else if (key.n >= 4) {
 		last = swar_le32(key.p) | (uint64_t)swar_le32(key.p + key.n - 4) << 32;
-	} else {
-		last = key.n == 0 ? 0 :
-				    (uint64_t)(unsigned char)key.p[0] << 8 |
-			(uint64_t)(unsigned char)key.p[key.n / 2] << 16 |
-			(uint64_t)(unsigned char)key.p[key.n - 1] << 24;
+	} else if (key.n > 0) {
+		last = (uint64_t)(unsigned char)key.p[0] << 8 |
+		    (uint64_t)(unsigned char)key.p[key.n / 2] << 16 |
+		    (uint64_t)(unsigned char)key.p[key.n - 1] << 24;
 	}
-	return (h ^ last ^ last >> 32) * odd;
+	return (h ^ last ^ last >> 32) * SWAR_GOLDEN;
 }
 
 #endif

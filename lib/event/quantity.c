@@ -1,6 +1,8 @@
 #include "event/quantity.h"
 #include "base/num.h"
 
+/* Each is 1000 times the one before. */
+enum { NANOSECONDS, MICROSECONDS };
 static const char *const suffixes[] = {"ns", "us", "ms", "s"};
 
 bool
@@ -14,7 +16,7 @@ quantity_parse(struct str s, struct duration *d)
 	d->in_ns = suffix.n > 0;
 	if (!d->in_ns)
 		return num_parse(number, &d->ticks);
-	if (str_eq(suffix, STR("\xc2\xb5s")))
+	if (str_eq(suffix, STR("\xc2\xb5s"))) /* with the micro sign */
 		suffix = STR("us");
 	for (unsigned i = 0; i < COUNT(suffixes); i++)
 		if (str_isnocase(suffix, suffixes[i]))
@@ -61,13 +63,15 @@ void
 quantity_addtime(struct buf *to, struct decimal ns, int digits)
 {
 	double x = decimal_todouble((struct decimal){ns.whole, ns.millionths, false});
-	size_t i = 0;
+	/* At three digits, 999.5 would round to 1000, so it takes the next unit. */
+	double next_unit = digits > 3 ? 1000 : 999.5;
+	size_t i = NANOSECONDS;
 	int places;
 
-	for (; i + 1 < COUNT(suffixes) && x >= (digits > 3 ? 1000 : 999.5); i++)
+	for (; i + 1 < COUNT(suffixes) && x >= next_unit; i++)
 		x /= 1000;
-	places = i == 0 && ns.millionths == 0 ? 0 : places_for(x, digits);
-	if (i == 1)
-		places = MIN(places, 3);
+	places = i == NANOSECONDS && ns.millionths == 0 ? 0 : places_for(x, digits);
+	if (i == MICROSECONDS)
+		places = MIN(places, 3); /* nothing finer than a nanosecond */
 	buf_printf(to, "%s%.*f %s", ns.minus ? "-" : "", places, x, suffixes[i]);
 }

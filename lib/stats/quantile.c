@@ -2,6 +2,9 @@
 #include "base/mem.h"
 #include "base/num.h"
 
+enum { KEPT_BITS = 8 };                           /* of a rounded value */
+enum { RADIX_BITS = 6, RADIX = 1 << RADIX_BITS }; /* of one pass of the sort */
+
 struct quantile_bin {
 	uint64_t value, count;
 };
@@ -13,20 +16,20 @@ struct quantile_bin {
 static uint64_t
 round_value(uint64_t value)
 {
-	uint64_t low = value >> 8;
+	uint64_t low = value >> KEPT_BITS;
 
 	for (unsigned shift = 1; shift < 64; shift *= 2)
 		low |= low >> shift;
 	return (value & ~low) | (low + 1) / 2;
 }
 
-/* Neighbouring values start in one cache line. */
+/* The first bin to try. The low two bits are not hashed, so neighbours share a cache line. */
 static INLINE uint32_t
 home(const struct quantile *d, uint64_t value)
 {
-	return (uint32_t)(((value >> 2 ^ value >> 31) * UINT64_C(0x9e3779b97f4a7c15) >> 40 << 2) |
-		   (value & 3)) &
-	    (d->size - 1);
+	uint64_t hash = (value >> 2 ^ value >> 31) * SWAR_GOLDEN >> 40;
+
+	return (uint32_t)(hash << 2 | (value & 3)) & (d->size - 1);
 }
 
 static INLINE void
@@ -62,7 +65,7 @@ rebuild(struct quantile *d, uint32_t size, bool rounded)
 static INLINE void
 add(struct quantile *d, uint64_t value, uint64_t times)
 {
-	if (4 * d->used >= 3 * d->size)
+	if (4 * d->used >= 3 * d->size) /* three quarters full */
 		rebuild(d, MAX(2 * d->size, 4), d->rounded);
 	count(d, value, times);
 	if (d->used > QUANTILE_EXACT)
@@ -93,15 +96,15 @@ sort_bins(struct quantile *d)
 	}
 	for (uint32_t i = 1; i < d->used; i++)
 		differing |= d->bins[i].value ^ d->bins[0].value;
-	for (unsigned shift = 0; shift < 64 && differing >> shift != 0; shift += 6) {
-		uint32_t starts[65] = {0};
+	for (unsigned shift = 0; shift < 64 && differing >> shift != 0; shift += RADIX_BITS) {
+		uint32_t starts[RADIX + 1] = {0};
 
 		for (uint32_t i = 0; i < d->used; i++)
-			starts[(d->bins[i].value >> shift & 63) + 1]++;
-		for (size_t digit = 1; digit < 64; digit++)
+			starts[(d->bins[i].value >> shift & (RADIX - 1)) + 1]++;
+		for (size_t digit = 1; digit < RADIX; digit++)
 			starts[digit] += starts[digit - 1];
 		for (uint32_t i = 0; i < d->used; i++)
-			spare[starts[d->bins[i].value >> shift & 63]++] = d->bins[i];
+			spare[starts[d->bins[i].value >> shift & (RADIX - 1)]++] = d->bins[i];
 		memcpy(d->bins, spare, d->used * sizeof *spare);
 	}
 	mem_free(spare);

@@ -18,8 +18,7 @@ struct quantile {
 	uint64_t latest, repeats; /* a run of equal values that is not yet in the bins */
 };
 
-/* Values on their way to their distributions. Counting many at once overlaps their waits for
- * memory. */
+/* Values not yet counted. Counting many at once lets their cache misses overlap. */
 struct quantile_queue {
 	size_t n;
 	struct {

@@ -32,9 +32,10 @@ topheap_offer(struct topheap *t, uint64_t most, struct topheap_rank rank, struct
 		for (i = n; i > 0 && compare(rank, line, &heap[(i - 1) / 2]) > 0; i = (i - 1) / 2)
 			heap[i] = heap[(i - 1) / 2];
 	} else if (compare(rank, line, &heap[0]) < 0) {
-		row.line = heap[0].line;
+		row.line = heap[0].line; /* the worst row goes, and its buffer is reused */
 		for (size_t child = 1; child < n; i = child, child = 2 * i + 1) {
-			child += child + 1 < n && best_first(&heap[child + 1], &heap[child]) > 0;
+			if (child + 1 < n && best_first(&heap[child + 1], &heap[child]) > 0)
+				child++;
 			if (compare(rank, line, &heap[child]) >= 0)
 				break;
 			heap[i] = heap[child];
