@@ -12,10 +12,10 @@ enum flow opcode_flow(enum isa isa, uint32_t opcode, size_t size);
 /* What is known of code that mixes A32 and Thumb. A zeroed one starts in A32. */
 struct opcode_mix {
 	bool thumb;
-	uint64_t returns[256]; /* addresses that follow a call made from A32, plus 1 */
+	uint64_t returns[256]; /* return addresses of calls from A32, plus 1 so that 0 is none */
 };
 
-/* For code with nothing to say which set it is in: that changes where it must have. */
+/* For a trace that does not name the set: it is kept until an instruction proves the other. */
 enum flow opcode_mixedflow(struct opcode_mix *mix, uint64_t addr, uint32_t opcode, size_t size);
 
 #endif

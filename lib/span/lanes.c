@@ -1,6 +1,6 @@
 #include "span/lanes.h"
 
-enum { REMEMBERED = 4096 };
+enum { REMEMBERED = 4096 }; /* outermost spans of a lane, before neighbours are joined */
 
 /*
  * Joining spans can only send a later one to another lane. Neighbours of one
@@ -52,7 +52,9 @@ lanes_place(struct lanes *l, struct lane_span span)
 
 		if (i == l->all.n)
 			*ARRAY_PUSH(l->all) = (struct lane){0};
-		if ((before = spans_before(lane = &l->all.at[i], span)) < 0)
+		lane = &l->all.at[i];
+		before = spans_before(lane, span);
+		if (before < 0)
 			continue;
 		lane->outermost.n = (size_t)before;
 		*ARRAY_PUSH(lane->outermost) = span;
