@@ -5,7 +5,9 @@
 
 #define MICROSECONDS "\xc2\xb5s"
 
-enum { TICKS_UP = 6, TICKS_ACROSS = 12 }; /* at most */
+enum { TICKS_UP = 6, TICKS_ACROSS = 12 };                                    /* at most */
+enum { TICK = 4, LABEL_BELOW = 13, CAPTION_BELOW = 30, CAPTION_ABOVE = 12 }; /* pixels */
+enum { LABEL_GAP = 10, UNIT_WIDTH = 200 };                                   /* pixels */
 
 struct ticks {
 	uint64_t first, step, scale;
@@ -38,7 +40,11 @@ round_step(uint64_t length, unsigned most)
 
 	while (power < (least + 9) / 10)
 		power *= 10;
-	return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+	if (least <= power)
+		return power;
+	if (least <= 2 * power)
+		return 2 * power;
+	return least <= 5 * power ? 5 * power : 10 * power;
 }
 
 uint64_t
@@ -58,7 +64,12 @@ choose_ticks(const struct axis *a, unsigned most)
 	    "", NULL, "millions of ", "billions of ", "trillions of "};
 	bool in_ns = str_eq(a->unit, STR(UNIT_NS));
 	const char *const *prefixes = in_ns ? times : counts;
-	struct ticks t = {a->from, round_step(a->to - a->from, most), 1, prefixes[0]};
+	struct ticks t = {
+	    .first = a->from,
+	    .step = round_step(a->to - a->from, most),
+	    .scale = 1,
+	    .prefix = prefixes[0],
+	};
 	uint64_t scale = 1000;
 
 	/* A label has three decimals at most. */
@@ -85,7 +96,7 @@ add_unit(struct buf *to, struct str unit)
 	struct buf text = {0};
 
 	display_addcell(&text, unit);
-	svg_fit(to, buf_str(&text), 200);
+	svg_fit(to, buf_str(&text), UNIT_WIDTH);
 	buf_free(&text);
 }
 
@@ -112,15 +123,15 @@ axis_across(struct svg *s, const struct axis *a, struct str caption)
 
 		svg_line(s, "grid", x, a->plot.y, x, bottom);
 		if (x - half >= free_from && x + half <= SVG_WIDTH) {
-			svg_line(s, "rule", x, bottom, x, bottom + 4);
-			svg_text(s, x, bottom + 13, SVG_CENTRE, buf_str(&text));
-			free_from = x + half + 10;
+			svg_line(s, "rule", x, bottom, x, bottom + TICK);
+			svg_text(s, x, bottom + LABEL_BELOW, SVG_CENTRE, buf_str(&text));
+			free_from = x + half + LABEL_GAP;
 		}
 		if (!num_add(&value, t.step))
 			break;
 	}
 	svg_line(s, "rule", a->plot.x, bottom, a->plot.x + a->plot.width, bottom);
-	svg_text(s, a->plot.x + a->plot.width / 2, bottom + 30, SVG_CENTRE,
+	svg_text(s, a->plot.x + a->plot.width / 2, bottom + CAPTION_BELOW, SVG_CENTRE,
 	    full_caption(&text, a, &t, caption));
 	buf_free(&text);
 }
@@ -135,11 +146,12 @@ axis_up(struct svg *s, const struct axis *a, struct str caption)
 		double y = axis_y(a, value);
 
 		svg_line(s, "grid", a->plot.x, y, a->plot.x + a->plot.width, y);
-		svg_text(s, a->plot.x - 6, y, SVG_RIGHT, tick_label(&text, &t, value));
+		svg_text(s, a->plot.x - SVG_GAP, y, SVG_RIGHT, tick_label(&text, &t, value));
 		if (!num_add(&value, t.step))
 			break;
 	}
-	svg_text(s, a->plot.x, a->plot.y - 12, SVG_LEFT, full_caption(&text, a, &t, caption));
+	svg_text(
+	    s, a->plot.x, a->plot.y - CAPTION_ABOVE, SVG_LEFT, full_caption(&text, a, &t, caption));
 	buf_free(&text);
 }
 
@@ -148,6 +160,7 @@ axis_addamount(struct buf *to, uint64_t value, struct str unit, int digits)
 {
 	if (str_eq(unit, STR(UNIT_NS))) {
 		quantity_addtime(to, DECIMAL(value), digits);
+		/* A picture can show a closing "us" with the micro sign. */
 		if (to->p[to->n - 2] == 'u') {
 			to->n -= 2;
 			buf_add(to, STR(MICROSECONDS));

@@ -22,7 +22,9 @@ void axis_up(struct svg *s, const struct axis *a, struct str caption);
 /* The least round number from `value` up, for the top of an axis_up. */
 uint64_t axis_ceiling(uint64_t value);
 
-/* Appends 1.23 ms or 1,234 cycles. */
+enum { AXIS_TIP_DIGITS = 4 }; /* of a duration in a tooltip */
+
+/* Appends 1.23 ms or 1,234 cycles. `digits` are the significant ones of a time. */
 void axis_addamount(struct buf *to, uint64_t value, struct str unit, int digits);
 
 #endif

@@ -1,7 +1,11 @@
 #include "plot/barmerge.h"
 
-/* With every time in one grain there is a bar for each row and depth, which is under HELD / 2. */
+/*
+ * HELD bars are kept at most. Coarser merging always gets below half of that, as
+ * at the coarsest there is one bar for each row and depth.
+ */
 enum { HELD = 1 << 16, PIXELS = 1024 };
+enum { LOOKBACK = 8 }; /* recent bars that are searched for one to merge with */
 
 static int
 by_place(const void *left, const void *right)
@@ -14,8 +18,9 @@ by_place(const void *left, const void *right)
 		return ORDER(a->depth, b->depth);
 	if (a->first != b->first)
 		return ORDER(a->first, b->first);
-	return a->last != b->last ? ORDER(b->last, a->last) :
-				    str_cmp(map_key(a->name), map_key(b->name));
+	if (a->last != b->last)
+		return ORDER(b->last, a->last);
+	return str_cmp(map_key(a->name), map_key(b->name));
 }
 
 /* The name is chosen by majority vote, which needs no list of the others. */
@@ -40,13 +45,13 @@ coincide(const struct barmerge *b, const struct bar *x, const struct bar *y)
 	uint64_t differing = (x->first ^ y->first) | (x->last ^ y->last);
 
 	return x->track == y->track && x->depth == y->depth &&
-	    (b->grain >= 64 || differing >> b->grain == 0);
+	    (b->grain >= BARMERGE_COARSEST || differing >> b->grain == 0);
 }
 
 static void
 raise_grain(struct barmerge *b)
 {
-	while (b->grain < 64 && (b->last - b->first) >> b->grain >= PIXELS)
+	while (b->grain < BARMERGE_COARSEST && (b->last - b->first) >> b->grain >= PIXELS)
 		b->grain++;
 }
 
@@ -64,7 +69,7 @@ barmerge_merge(struct barmerge *b)
 		/* Bars that begin in one grain are neighbours, but may end in a few. */
 		size_t twin = kept;
 
-		for (size_t back = 1; back <= MIN(kept, 8) && twin == kept; back++)
+		for (size_t back = 1; back <= MIN(kept, LOOKBACK) && twin == kept; back++)
 			if (coincide(b, &all[kept - back], &all[i]))
 				twin = kept - back;
 		if (twin < kept)
@@ -83,13 +88,17 @@ barmerge_add(struct barmerge *b, struct bar bar)
 	while (barmerge_row(b, bar.track) >= BARMERGE_MAXROWS)
 		b->band++;
 	/* Once there is a grain, most spans coincide with one of the last few. */
-	for (size_t back = 1; b->grain > 0 && back <= MIN(b->all.n, 8); back++)
+	for (size_t back = 1; b->grain > 0 && back <= MIN(b->all.n, LOOKBACK); back++)
 		if (coincide(b, &b->all.at[b->all.n - back], &bar)) {
 			barmerge_absorb(&b->all.at[b->all.n - back], &bar);
 			return;
 		}
-	if (b->all.n == HELD)
-		for (barmerge_merge(b); b->all.n > HELD / 2; barmerge_merge(b))
+	if (b->all.n == HELD) {
+		barmerge_merge(b);
+		while (b->all.n > HELD / 2) {
 			b->grain++;
+			barmerge_merge(b);
+		}
+	}
 	*ARRAY_PUSH(b->all) = bar;
 }

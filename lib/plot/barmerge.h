@@ -4,7 +4,11 @@
 
 #include "plot/legend.h"
 
-enum { BARMERGE_MAXROWS = 128, BARMERGE_MARKS = 200 /* the depth of marks: below any span's */ };
+enum {
+	BARMERGE_MAXROWS = 128,
+	BARMERGE_MARKS = 200,  /* the depth of marks: below any span's */
+	BARMERGE_COARSEST = 64 /* the grain at which all times are the same; too big for a shift */
+};
 
 /* One span or mark, or several of one row and depth that begin and end together. */
 struct bar {

@@ -3,7 +3,7 @@
 #include "event/cell.h"
 #include "event/display.h"
 
-enum { LANE = 18, TIP = 700 }; /* pixels */
+enum { LANE = 18 }; /* pixels */
 
 struct view {
 	struct svg *svg;
@@ -24,7 +24,8 @@ flame_child(struct flame *f, struct flame_node *parent, struct str frame)
 
 	buf_set(&f->text, (struct str){(const char *)&parent, sizeof(struct flame_node *)});
 	cell_addframe(&f->text, frame.n > 0 ? frame : ABSENT);
-	if ((node = map_get(&f->nodes, buf_str(&f->text))) != NULL)
+	node = map_get(&f->nodes, buf_str(&f->text));
+	if (node != NULL)
 		node->parent = parent;
 	return node;
 }
@@ -106,13 +107,14 @@ draw_box(const struct view *v, const struct flame_node *node, uint64_t start, si
 	struct buf label = {0}, tip = {0};
 
 	b.width = axis_x(axis, start + node->total) - b.x;
-	b.width -= b.width > 2 ? 0.6 : 0;
-	legend_addname(&label, node_name(node), b.width - 6);
-	legend_addname(&tip, node_name(node), TIP);
+	if (b.width > 2)
+		b.width -= SVG_HAIR;
+	legend_addname(&label, node_name(node), b.width - 2 * SVG_PAD);
+	legend_addname(&tip, node_name(node), SVG_TIP);
 	buf_add(&tip, STR(": "));
-	axis_addamount(&tip, node->total, axis->unit, 4);
+	axis_addamount(&tip, node->total, axis->unit, AXIS_TIP_DIGITS);
 	buf_printf(&tip, " (%.1f%%), self ", 100 * (double)node->total / (double)axis->to);
-	axis_addamount(&tip, node->self, axis->unit, 4);
+	axis_addamount(&tip, node->self, axis->unit, AXIS_TIP_DIGITS);
 	svg_bar(v->svg, b, node->swatch->colour, buf_str(&label), buf_str(&tip));
 	buf_free(&label);
 	buf_free(&tip);
@@ -134,7 +136,8 @@ draw_boxes(const struct view *v, const struct flame *f)
 		starts.at[depth] += node->total;
 		starts.n = depth + 1;
 		*ARRAY_PUSH(starts) = start;
-		if ((shown = node->total >= v->least))
+		shown = node->total >= v->least;
+		if (shown)
 			levels = MAX(levels, depth + 1);
 		if (shown && v->svg != NULL && v->svg->body.buf.n <= SVG_BUDGET)
 			draw_box(v, node, start, depth);
@@ -148,10 +151,13 @@ flame_draw(struct svg *s, struct flame *f)
 {
 	struct box plot = {2 * SVG_MARGIN, SVG_TOP, SVG_WIDTH - 4 * SVG_MARGIN, 0};
 	struct view v = {
-	    NULL, {0, f->root.total, f->unit, plot}, f->root.total / SVG_WIDTH / 2 + 1};
+	    .axis = {.to = f->root.total, .unit = f->unit, .plot = plot},
+	    .least = f->root.total / SVG_WIDTH / 2 + 1, /* half a pixel */
+	};
 	double height;
 
 	legend_colour(&f->swatches);
+	/* While the picture is too big, draw it again with the narrowest box twice as wide. */
 	do {
 		s->body.buf.n = 0;
 		v.svg = NULL;

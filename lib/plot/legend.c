@@ -9,8 +9,9 @@ heaviest_first(const void *left, const void *right)
 {
 	const struct swatch *a = *(void *const *)left, *b = *(void *const *)right;
 
-	return a->weight != b->weight ? ORDER(b->weight, a->weight) :
-					cell_cmpkeys(map_key(a), map_key(b));
+	if (a->weight != b->weight)
+		return ORDER(b->weight, a->weight);
+	return cell_cmpkeys(map_key(a), map_key(b));
 }
 
 static int
@@ -19,8 +20,7 @@ by_name(const void *a, const void *b)
 	return str_cmp(map_key(*(void *const *)a), map_key(*(void *const *)b));
 }
 
-/* Clashes are settled in order of name, so the same names get the same colours whatever they weigh.
- */
+/* Clashes are settled in order of name, so that weights within a tier do not affect colours. */
 static void
 colour_tier(void *const *members, size_t n, size_t first_colour)
 {

@@ -1,5 +1,6 @@
 #include "plot/ratebins.h"
 
+/* Each width is a multiple of the one before, so every old bin falls whole into a new one. */
 static void
 widen(struct ratebins *r)
 {

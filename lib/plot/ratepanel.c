@@ -2,7 +2,7 @@
 #include "plot/axis.h"
 #include "event/cell.h"
 
-enum { LEFT = 84, HEIGHT = 200, CAPTION = 22, TIP = 700 }; /* pixels */
+enum { LEFT = 84, HEIGHT = 200, CAPTION = 22 }; /* pixels */
 
 struct chart {
 	struct axis across, up;
@@ -55,9 +55,9 @@ draw_line(struct svg *s, const struct chart *c, const struct ratebins_line *line
 			buf_printf(&path, "H%.1fV%.1f", bin_x(c, k), axis_y(&c->up, level));
 	}
 	buf_printf(&path, "H%.1f", bin_x(c, c->nbins));
-	legend_addname(&tip, name, TIP);
+	legend_addname(&tip, name, SVG_TIP);
 	buf_add(&tip, STR(": "));
-	axis_addamount(&tip, line->total, c->up.unit, 4);
+	axis_addamount(&tip, line->total, c->up.unit, AXIS_TIP_DIGITS);
 	buf_add(&tip, STR(" in all"));
 	svg_path(s, buf_str(&path), colour, dashed, buf_str(&tip));
 	buf_free(&path);
@@ -67,12 +67,12 @@ draw_line(struct svg *s, const struct chart *c, const struct ratebins_line *line
 static int
 largest_first(const void *left, const void *right)
 {
-	const struct ratepanel_line *a = *(struct ratepanel_line *const *)left,
-				    *b = *(struct ratepanel_line *const *)right;
+	const struct ratepanel_line *a = *(struct ratepanel_line *const *)left;
+	const struct ratepanel_line *b = *(struct ratepanel_line *const *)right;
 
-	return a->rate.total != b->rate.total ?
-	    ORDER(b->rate.total, a->rate.total) :
-	    cell_cmpkeys(map_key(a->swatch), map_key(b->swatch));
+	if (a->rate.total != b->rate.total)
+		return ORDER(b->rate.total, a->rate.total);
+	return cell_cmpkeys(map_key(a->swatch), map_key(b->swatch));
 }
 
 static void
@@ -100,7 +100,11 @@ ratepanel_draw(struct svg *s, struct ratepanel *p, bool running, double y)
 
 	c.nbins = r->last / r->width - c.first + 1;
 	c.across = (struct axis){
-	    MIN(c.first * c.width, UINT64_MAX - 1), r->last - r->last % c.width, p->clock, plot};
+	    .from = MIN(c.first * c.width, UINT64_MAX - 1), /* leaves room for a greater `to` */
+	    .to = r->last - r->last % c.width,
+	    .unit = p->clock,
+	    .plot = plot,
+	};
 	if (!num_add(&c.across.to, c.width))
 		c.across.to = UINT64_MAX;
 	ARRAY_SORT(p->lines, largest_first);
@@ -115,7 +119,8 @@ ratepanel_draw(struct svg *s, struct ratepanel *p, bool running, double y)
 		for (size_t k = 0; k < RATEBINS_COUNT; k++)
 			others.sums[k] += line->rate.sums[k];
 	}
-	c.up = (struct axis){0, axis_ceiling(MAX(top, peak(&c, &others))), p->unit, plot};
+	c.up = (struct axis){
+	    .to = axis_ceiling(MAX(top, peak(&c, &others))), .unit = p->unit, .plot = plot};
 	draw_axes(s, &c);
 	if (others.total > 0)
 		draw_line(s, &c, &others, SVG_GREY, false, STR("all other names"));

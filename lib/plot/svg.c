@@ -5,14 +5,21 @@
 #define TITLE_SCALE (15.0 / 11)
 #define ELLIPSIS STR("\xe2\x80\xa6")
 
+enum { BASELINE = 4, TITLE_Y = 23, LABEL_HEIGHT = 12 }; /* pixels */
+enum {
+	LEAST_ROOM = 7, /* characters: in less, a shortened text says nothing */
+	PATH_ROOM = 24, /* characters: in less, a path keeps only its end */
+	CHAR_BYTES = 8  /* the most that are allowed for each character of room */
+};
+
 /* Each shows against both backgrounds, and takes a black label. */
 static const char *const palette[SVG_GREY + 1] = {"5b9bd5", "f28e2b", "59b35a", "ef6a6a", "b08ad6",
     "3fbfb6", "e3c030", "f293c4", "b98d68", "a3b53a", "a8cdf0", "fac38c", "a5dc9a", "f7b0a8",
     "d6c2ee", "9fe3dc", "f0e08c", "d873d0", "d9bfa3", "8088f0", "a9adb3"};
 
 static const char style[] =
-    "text{font:11px ui-monospace,Menlo,Consolas,'DejaVu Sans "
-    "Mono',monospace;fill:#24292f;white-space:pre}"
+    "text{font:11px ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace;"
+    "fill:#24292f;white-space:pre}"
     ".title{font-size:15px;font-weight:bold}.page{fill:#fff}.shade{fill:#8881}"
     ".grid{stroke:#8884}.rule{stroke:#888}.alert{stroke:#d1242f;stroke-width:1.5}"
     "path{fill:none;stroke-width:1.6;stroke-linejoin:round}"
@@ -23,15 +30,12 @@ static void
 put_escaped(struct out *out, struct str text)
 {
 	for (size_t i = 0; i < text.n; i++) {
-		char c = text.p[i];
-
-		if (c == '<' || c == '>' || c == '&')
-			out_str(out,
-			    c == '<'     ? STR("&lt;") :
-				c == '>' ? STR("&gt;") :
-					   STR("&amp;"));
-		else
-			out_char(out, c);
+		switch (text.p[i]) {
+		case '<': out_str(out, STR("&lt;")); break;
+		case '>': out_str(out, STR("&gt;")); break;
+		case '&': out_str(out, STR("&amp;")); break;
+		default: out_char(out, text.p[i]); break;
+		}
 	}
 }
 
@@ -45,19 +49,20 @@ svg_textwidth(struct str text)
 void
 svg_fit(struct buf *to, struct str text, double width)
 {
+	/* The small term keeps a width of exactly n characters from rounding down. */
 	size_t room = width > 0 ? (size_t)(width / CHAR_WIDTH + 1e-6) : 0;
 
 	/* Accents have no width, so only their bytes can bound a run of them. */
-	if (display_width(text) <= room && text.n <= 8 * room) {
+	if (display_width(text) <= room && text.n <= CHAR_BYTES * room) {
 		buf_add(to, text);
-	} else if (room >= 7) {
-		size_t front = room < 24 && str_has(text, '/') ? 0 : room / 3;
-		struct str head = display_head(text, front),
-			   tail = display_tail(text, room - front - 1);
+	} else if (room >= LEAST_ROOM) {
+		size_t front = room < PATH_ROOM && str_has(text, '/') ? 0 : room / 3;
+		struct str head = display_head(text, front);
+		struct str tail = display_tail(text, room - front - 1);
 
-		buf_add(to, head.n <= 8 * room ? head : STR(""));
+		buf_add(to, head.n <= CHAR_BYTES * room ? head : STR(""));
 		buf_add(to, ELLIPSIS);
-		buf_add(to, tail.n <= 8 * room ? tail : STR(""));
+		buf_add(to, tail.n <= CHAR_BYTES * room ? tail : STR(""));
 	}
 }
 
@@ -66,7 +71,7 @@ put_text(struct out *out, double x, double y, const char *attributes, struct str
 {
 	if (text.n == 0)
 		return;
-	out_printf(out, "<text x=\"%.1f\" y=\"%.1f\"%s>", x, y + 4, attributes);
+	out_printf(out, "<text x=\"%.1f\" y=\"%.1f\"%s>", x, y + BASELINE, attributes);
 	put_escaped(out, text);
 	out_str(out, STR("</text>\n"));
 }
@@ -121,9 +126,10 @@ svg_bar(struct svg *s, struct box b, int colour, struct str label, struct str ti
 	out_printf(&s->body, " fill=\"#%s\"", palette[colour]);
 	close_with_tip(&s->body, "rect", tip);
 	s->scratch.n = 0;
-	if (b.height >= 12)
-		svg_fit(&s->scratch, label, b.width - 6);
-	put_text(&s->body, b.x + 3, b.y + b.height / 2, " class=\"label\"", buf_str(&s->scratch));
+	if (b.height >= LABEL_HEIGHT)
+		svg_fit(&s->scratch, label, b.width - 2 * SVG_PAD);
+	put_text(
+	    &s->body, b.x + SVG_PAD, b.y + b.height / 2, " class=\"label\"", buf_str(&s->scratch));
 }
 
 void
@@ -154,7 +160,7 @@ svg_finish(struct svg *s, struct out *out, const char *title, double height)
 	    "</title>\n<style>%s</style>\n<rect class=\"page\" fill=\"#fff\" width=\"100%%\" "
 	    "height=\"100%%\"/>\n",
 	    style);
-	put_text(out, SVG_MARGIN, 23, " class=\"title\"", buf_str(&s->scratch));
+	put_text(out, SVG_MARGIN, TITLE_Y, " class=\"title\"", buf_str(&s->scratch));
 	out_str(out, buf_str(&s->body.buf));
 	out_str(out, STR("</svg>\n"));
 	buf_free(&text);

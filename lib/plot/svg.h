@@ -12,8 +12,13 @@ enum {
 	SVG_MARGIN = 16,
 	SVG_TOP = 46,       /* the first y below the title */
 	SVG_LINE = 16,      /* from one line of text to the next */
+	SVG_PAD = 3,        /* between a bar's edge and its label */
+	SVG_GAP = 6,        /* between a text and what it names */
+	SVG_TIP = 700,      /* the widest name in a tooltip */
 	SVG_BUDGET = 950000 /* bytes: a picture with more is drawn again, more coarsely */
 };
+
+#define SVG_HAIR 0.6 /* the gap that keeps a bar apart from the next */
 
 enum svg_anchor { SVG_LEFT, SVG_CENTRE, SVG_RIGHT };
 
@@ -44,8 +49,7 @@ void svg_text(struct svg *s, double x, double y, enum svg_anchor anchor, struct 
 void svg_line(struct svg *s, const char *style, double x1, double y1, double x2, double y2);
 void svg_shade(struct svg *s, struct box b);
 
-/* A bar in one of the palette's colours, with as much of its label as fits. Either text may be
- * empty. */
+/* A bar in a palette colour, with as much of its label as fits. Either text may be empty. */
 void svg_bar(struct svg *s, struct box b, int colour, struct str label, struct str tip);
 void svg_path(struct svg *s, struct str path, int colour, bool dashed, struct str tip);
 

@@ -4,8 +4,27 @@
 #include "event/cell.h"
 #include "event/quantity.h"
 
-enum { MAXLANES = 400, MAXOVERLAP = 4, MAXOUTLIERS = 3 };
-enum { LANE = 18, THINNEST = 3, ROOMY = 1000, ROW_GAP = 5, LABEL = 220, TIP = 700 }; /* pixels */
+enum { MAXLANES = 400, MAXROWLANES = 160, MAXOVERLAP = 4, MAXOUTLIERS = 3 };
+enum {
+	OUTLIER_COUNT = 10, /* the fewest spans of a name that can have an outlier */
+	OUTLIER_FACTOR = 4, /* it is over this many times as long as their mean */
+	OUTLIER_SPREAD = 10 /* and at most this many times shorter than the worst outlier */
+};
+enum { OUTLIER_DIGITS = 3, START_DIGITS = 7 };
+
+/* In pixels. */
+enum {
+	LANE = 18,
+	THINNEST = 3, /* lane */
+	ROOMY = 1000, /* the height of all lanes, beyond which they get thinner */
+	LOWEST_ROW = 9,
+	ROW_GAP = 5,
+	LABEL = 220,
+	LABEL_GAP = 8,
+	COUNT_LABEL = 110, /* a merged bar that is wider shows its count */
+	ALERT = 5,         /* half the height of the tick by an outlier's caption */
+	EASILY_SEEN = 8    /* a narrower outlier gets a line down to its row */
+};
 
 struct row {
 	const struct timeline_track *track, *last_track;
@@ -81,7 +100,9 @@ assign_lanes(struct barmerge *bars, struct row *row, unsigned most)
 	for (size_t i = row->from; i < row->to; i++) {
 		struct bar *bar = &bars->all.at[i];
 		/* Merged neighbours can seem to overlap by a grain. */
-		uint64_t slack = bars->grain >= 64 ? UINT64_MAX : (UINT64_C(1) << bars->grain) - 1;
+		uint64_t slack = bars->grain >= BARMERGE_COARSEST ?
+		    UINT64_MAX :
+		    (UINT64_C(1) << bars->grain) - 1;
 		unsigned k = 0;
 
 		if (i > row->from && bar->depth != bar[-1].depth) {
@@ -111,7 +132,7 @@ fill_rows(struct layout *l)
 		row->to = i + 1;
 	}
 	l->lanes = MAXLANES + 1;
-	for (unsigned most = 160; l->lanes > MAXLANES; most -= 1 + most / 8) {
+	for (unsigned most = MAXROWLANES; l->lanes > MAXLANES; most -= 1 + most / 8) {
 		l->lanes = 0;
 		for (struct row *row = l->rows; row < l->rows + l->nrows; row++) {
 			assign_lanes(bars, row, most);
@@ -126,8 +147,7 @@ usual_length(const struct timeline_name *name)
 	return (name->swatch.weight - (double)name->longest.longest) / (double)(name->count - 1);
 }
 
-/* A span that is far longer than its name's others may still be under a pixel, so it is pointed
- * out. */
+/* A span far longer than the others of its name may be under a pixel, so it is pointed out. */
 static void
 find_outliers(struct layout *l)
 {
@@ -135,7 +155,8 @@ find_outliers(struct layout *l)
 		const struct timeline_name *name = l->t->names.records.at[i];
 		size_t k = l->noutliers;
 
-		if (name->count < 10 || (double)name->longest.longest <= 4 * usual_length(name))
+		if (name->count < OUTLIER_COUNT ||
+		    (double)name->longest.longest <= OUTLIER_FACTOR * usual_length(name))
 			continue;
 		for (; k > 0 && l->outliers[k - 1]->longest.longest < name->longest.longest; k--)
 			if (k < MAXOUTLIERS)
@@ -145,7 +166,8 @@ find_outliers(struct layout *l)
 		l->noutliers = MIN(l->noutliers + 1, MAXOUTLIERS);
 	}
 	while (l->noutliers > 1 &&
-	    l->outliers[l->noutliers - 1]->longest.longest < l->outliers[0]->longest.longest / 10)
+	    l->outliers[l->noutliers - 1]->longest.longest <
+		l->outliers[0]->longest.longest / OUTLIER_SPREAD)
 		l->noutliers--;
 }
 
@@ -162,13 +184,13 @@ place_rows(struct layout *l)
 		struct row *row = l->order[i];
 
 		row->y = plot->y + plot->height;
-		row->height = MAX(row->lanes * l->lane_height, 9) + ROW_GAP;
+		row->height = MAX(row->lanes * l->lane_height, LOWEST_ROW) + ROW_GAP;
 		plot->height += row->height;
 		left = MAX(left, svg_textwidth(buf_str(&row->label)));
 		right = MAX(right, svg_textwidth(buf_str(&row->note)));
 	}
-	plot->x = SVG_MARGIN + left + 8;
-	plot->width = SVG_WIDTH - SVG_MARGIN - right - 8 - plot->x;
+	plot->x = SVG_MARGIN + left + LABEL_GAP;
+	plot->width = SVG_WIDTH - SVG_MARGIN - right - LABEL_GAP - plot->x;
 }
 
 static void
@@ -179,13 +201,13 @@ add_tip(struct buf *tip, const struct bar *bar, struct str unit)
 		buf_printf(tip, " %s%s ", bar->depth == BARMERGE_MARKS ? "marks" : "spans",
 		    bar->mixed ? ", among them" : " of");
 	}
-	legend_addname(tip, map_key(bar->name), TIP);
+	legend_addname(tip, map_key(bar->name), SVG_TIP);
 	if (bar->depth != BARMERGE_MARKS) {
 		buf_add(tip, bar->count > 1 ? STR(": up to ") : STR(": "));
-		axis_addamount(tip, bar->longest, unit, 4);
+		axis_addamount(tip, bar->longest, unit, AXIS_TIP_DIGITS);
 	}
 	buf_add(tip, bar->count > 1 ? STR(", from ") : STR(" at "));
-	axis_addamount(tip, bar->first, unit, 7);
+	axis_addamount(tip, bar->first, unit, START_DIGITS);
 }
 
 static void
@@ -197,14 +219,14 @@ draw_bar(struct svg *s, const struct layout *l, const struct row *row, const str
 	struct buf label = {0}, tip = {0};
 
 	b.width = axis_x(axis, bar->last) - b.x;
-	/* A hair's gap keeps a span from the next of its name. */
-	b.width = b.width > 3 && bar->count == 1 ? b.width - 0.6 : MAX(b.width, 1);
+	/* A thin gap keeps a span apart from the next of its name. */
+	b.width = b.width > 3 && bar->count == 1 ? b.width - SVG_HAIR : MAX(b.width, 1);
 	if (bar->depth == BARMERGE_MARKS)
 		b.height /= 2;
 	/* A merged bar must not read as one long span. */
 	if (bar->count == 1)
-		legend_addname(&label, map_key(bar->name), b.width - 6);
-	else if (b.width > 110)
+		legend_addname(&label, map_key(bar->name), b.width - 2 * SVG_PAD);
+	else if (b.width > COUNT_LABEL)
 		buf_printf(&label, "%" PRIu64 " spans", bar->count);
 	add_tip(&tip, bar, axis->unit);
 	svg_bar(s, b, bar->depth == BARMERGE_MARKS ? SVG_GREY : bar->name->colour, buf_str(&label),
@@ -240,9 +262,10 @@ draw_row(struct svg *s, const struct layout *l, const struct row *row)
 		draw_bar(s, l, row, &run);
 		last = MAX(last, run.last);
 	}
-	svg_text(s, axis->plot.x - 8, row->y + row->height / 2, SVG_RIGHT, buf_str(&row->label));
 	svg_text(
-	    s, axis_x(axis, last) + 6, row->y + row->height / 2, SVG_LEFT, buf_str(&row->note));
+	    s, axis->plot.x - LABEL_GAP, row->y + row->height / 2, SVG_RIGHT, buf_str(&row->label));
+	svg_text(s, axis_x(axis, last) + SVG_GAP, row->y + row->height / 2, SVG_LEFT,
+	    buf_str(&row->note));
 }
 
 /* Its caption is on a line of its own above the plot, on whichever side has room. */
@@ -251,20 +274,21 @@ draw_outlier(struct svg *s, const struct layout *l, const struct timeline_name *
 {
 	const struct axis *axis = &l->t->axis;
 	const struct row *row = &l->rows[barmerge_row(&l->t->bars, name->longest.track)];
-	double left = axis_x(axis, name->longest.first), right = axis_x(axis, name->longest.last),
-	       x = (left + right) / 2;
+	double left = axis_x(axis, name->longest.first), right = axis_x(axis, name->longest.last);
+	double x = (left + right) / 2;
 	bool leftwards = x > SVG_WIDTH / 2.0;
 	struct buf text = {0};
 
-	legend_addname(&text, map_key(name), 220);
+	legend_addname(&text, map_key(name), LABEL);
 	buf_add(&text, STR(": "));
-	axis_addamount(&text, name->longest.longest, axis->unit, 3);
+	axis_addamount(&text, name->longest.longest, axis->unit, OUTLIER_DIGITS);
 	buf_add(&text, STR(", usually "));
-	axis_addamount(&text, (uint64_t)(usual_length(name) + 0.5), axis->unit, 3);
-	svg_line(s, "alert", x, y - 5, x, y + 5);
-	if (right - left < 8)
+	axis_addamount(&text, (uint64_t)(usual_length(name) + 0.5), axis->unit, OUTLIER_DIGITS);
+	svg_line(s, "alert", x, y - ALERT, x, y + ALERT);
+	if (right - left < EASILY_SEEN)
 		svg_line(s, "alert", x, axis->plot.y - 3, x, row->y + row->height);
-	svg_text(s, leftwards ? x - 6 : x + 6, y, leftwards ? SVG_RIGHT : SVG_LEFT, buf_str(&text));
+	svg_text(s, leftwards ? x - SVG_GAP : x + SVG_GAP, y, leftwards ? SVG_RIGHT : SVG_LEFT,
+	    buf_str(&text));
 	buf_free(&text);
 }
 
@@ -302,7 +326,7 @@ timeline_draw(struct svg *s, struct timeline *t)
 	for (;; t->bars.grain++) {
 		barmerge_merge(&t->bars);
 		height = draw(s, &l);
-		if (s->body.buf.n <= SVG_BUDGET || t->bars.grain >= 64)
+		if (s->body.buf.n <= SVG_BUDGET || t->bars.grain >= BARMERGE_COARSEST)
 			break;
 	}
 	for (size_t i = 0; i < l.nrows; i++) {
