@@ -1,6 +1,24 @@
 #include "sym/pickle.h"
 #include "base/map.h"
 
+/* The opcodes of protocol 0 that plain data needs. */
+enum {
+	OP_MARK = '(',
+	OP_STOP = '.',
+	OP_INT = 'I',
+	OP_LONG = 'L',
+	OP_NONE = 'N',
+	OP_STRING = 'S',
+	OP_UNICODE = 'V',
+	OP_DICT = 'd',
+	OP_GET = 'g',
+	OP_PUT = 'p',
+	OP_SETITEM = 's',
+	OP_TUPLE = 't',
+};
+
+enum { MAXFIELDS = 16 }; /* entries of a dict that number_in looks at */
+
 enum type { MARK, NONE, NUMBER, TEXT, DICT, TUPLE };
 
 struct item {
@@ -29,7 +47,8 @@ push(struct pickle *p, enum type type)
 	struct value *v = arena_zeroed(&p->values, sizeof *v);
 
 	v->type = type;
-	return *ARRAY_PUSH(p->stack) = v;
+	*ARRAY_PUSH(p->stack) = v;
+	return v;
 }
 
 static void
@@ -44,14 +63,41 @@ add_item(struct pickle *p, struct value *to, const struct value *key, const stru
 static void
 add_utf8(struct buf *to, uint64_t c)
 {
-	int more = c < 0x80 ? 0 : c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
+	static const unsigned lead[] = {0, 0xc0, 0xe0, 0xf0};
+	int more = (c >= 0x80) + (c >= 0x800) + (c >= 0x10000); /* bytes after the first */
 
-	buf_addc(to, (int)(more == 0 ? c : (0xff80U >> more & 0xff) | (c >> 6 * more & 0x3f)));
+	if (more == 0)
+		buf_addc(to, (int)c);
+	else
+		buf_addc(to, (int)(lead[more] | (c >> 6 * more & 0x3f)));
 	while (more-- > 0)
 		buf_addc(to, (int)(0x80 | (c >> 6 * more & 0x3f)));
 }
 
-/* S is Python's repr of bytes; V is Latin-1, with \u for the rest. */
+/* How many hex digits follow a backslash and this letter. */
+static size_t
+escape_digits(int letter, bool unicode)
+{
+	switch (letter) {
+	case 'x': return unicode ? 0 : 2;
+	case 'u': return unicode ? 4 : 0;
+	case 'U': return unicode ? 8 : 0;
+	default: return 0;
+	}
+}
+
+static unsigned char
+escaped_byte(int letter)
+{
+	switch (letter) {
+	case 'n': return '\n';
+	case 't': return '\t';
+	case 'r': return '\r';
+	default: return (unsigned char)letter;
+	}
+}
+
+/* OP_STRING has Python's repr of bytes; OP_UNICODE has Latin-1, with \u for the rest. */
 static bool
 push_text(struct pickle *p, struct str s, bool unicode)
 {
@@ -62,23 +108,15 @@ push_text(struct pickle *p, struct str s, bool unicode)
 	}
 	for (p->text.n = 0; s.n > 0;) {
 		int next = s.p[0] == '\\' && s.n > 1 ? s.p[1] : 0;
-		size_t digits = unicode ? (next == 'u'        ? 4 :
-						  next == 'U' ? 8 :
-								0) :
-		    next == 'x'         ? 2 :
-					  0,
-		       n = 1;
+		size_t digits = escape_digits(next, unicode), n = 1;
 		uint64_t c = (unsigned char)s.p[0];
 
 		if (digits > 0) {
-			if ((n = 2 + digits) > s.n ||
-			    !num_parsehex((struct str){s.p + 2, digits}, &c))
+			n = 2 + digits;
+			if (n > s.n || !num_parsehex((struct str){s.p + 2, digits}, &c))
 				return false;
 		} else if (next != 0 && !unicode) {
-			c = next == 'n' ? '\n' :
-			    next == 't' ? '\t' :
-			    next == 'r' ? '\r' :
-					  (unsigned char)next;
+			c = escaped_byte(next);
 			n = 2;
 		}
 		if (unicode)
@@ -97,15 +135,15 @@ long_opcode(struct pickle *p, int opcode, struct str argument)
 {
 	struct value **remembered;
 
-	if (opcode == 'S' || opcode == 'V')
-		return push_text(p, argument, opcode == 'V');
-	if (opcode == 'I' || opcode == 'L')
+	if (opcode == OP_STRING || opcode == OP_UNICODE)
+		return push_text(p, argument, opcode == OP_UNICODE);
+	if (opcode == OP_INT || opcode == OP_LONG)
 		return num_parse(str_cut(&argument, 'L'), &push(p, NUMBER)->number) &&
 		    argument.n == 0;
 	remembered = map_get(&p->memo, argument);
-	if (opcode == 'p' && p->stack.n > 0)
+	if (opcode == OP_PUT && p->stack.n > 0)
 		*remembered = p->stack.at[p->stack.n - 1];
-	else if (opcode == 'g' && *remembered != NULL)
+	else if (opcode == OP_GET && *remembered != NULL)
 		*ARRAY_PUSH(p->stack) = *remembered;
 	return *remembered != NULL && (*remembered)->type != MARK;
 }
@@ -116,11 +154,11 @@ short_opcode(struct pickle *p, int opcode)
 	struct value **stack = p->stack.at;
 	size_t n = p->stack.n, mark = n;
 
-	if (opcode == '(' || opcode == 'N') {
-		push(p, opcode == '(' ? MARK : NONE);
+	if (opcode == OP_MARK || opcode == OP_NONE) {
+		push(p, opcode == OP_MARK ? MARK : NONE);
 		return true;
 	}
-	if (opcode == 's') {
+	if (opcode == OP_SETITEM) {
 		if (n < 3 || stack[n - 3]->type != DICT)
 			return false;
 		add_item(p, stack[n - 3], stack[n - 2], stack[n - 1]);
@@ -129,13 +167,27 @@ short_opcode(struct pickle *p, int opcode)
 	}
 	while (mark > 0 && stack[mark - 1]->type != MARK)
 		mark--;
-	if (mark == 0 || (opcode == 'd' && mark != n))
+	if (mark == 0 || (opcode == OP_DICT && mark != n))
 		return false;
-	stack[mark - 1]->type = opcode == 'd' ? DICT : TUPLE;
+	stack[mark - 1]->type = opcode == OP_DICT ? DICT : TUPLE;
 	for (size_t i = mark; i < n; i++)
 		add_item(p, stack[mark - 1], NULL, stack[i]);
 	p->stack.n = mark;
 	return true;
+}
+
+static bool
+is_long(int opcode)
+{
+	return opcode == OP_PUT || opcode == OP_GET || opcode == OP_STRING ||
+	    opcode == OP_UNICODE || opcode == OP_INT || opcode == OP_LONG;
+}
+
+static bool
+is_short(int opcode)
+{
+	return opcode == OP_MARK || opcode == OP_DICT || opcode == OP_NONE ||
+	    opcode == OP_SETITEM || opcode == OP_TUPLE;
 }
 
 /* The pickle's one value; NULL on error. It ends in a full stop with no newline. */
@@ -147,15 +199,15 @@ run(struct pickle *p)
 		struct str line = str_cut(&rest, '\n');
 
 		p->in->line++;
-		str_skipnocase(&line, "\xef\xbb\xbf");
+		str_skipnocase(&line, "\xef\xbb\xbf"); /* a byte order mark */
 		for (line = str_cut(&line, '\r'); line.n > 0;) {
 			int opcode = (unsigned char)line.p[0];
-			bool takes_line = str_has(STR("pgSVIL"), opcode);
+			bool takes_line = is_long(opcode), ok;
 
 			line = str_from(line, 1);
-			if (opcode == '.' && p->stack.n == 1)
+			if (opcode == OP_STOP && p->stack.n == 1)
 				return p->stack.at[0];
-			if (!takes_line && !str_has(STR("(dNst"), opcode)) {
+			if (!takes_line && !is_short(opcode)) {
 				in_damaged(p->in,
 				    "pickle opcode '%c' is refused: only the plain data of "
 				    "profile.py is read",
@@ -164,26 +216,26 @@ run(struct pickle *p)
 			}
 			if (takes_line && !whole)
 				break;
-			if (!(takes_line ? long_opcode(p, opcode, line) :
-					   short_opcode(p, opcode))) {
+			ok = takes_line ? long_opcode(p, opcode, line) : short_opcode(p, opcode);
+			if (!ok) {
 				in_damaged(p->in, "the pickle is damaged at opcode '%c'", opcode);
 				return NULL;
 			}
-			line.n = takes_line ? 0 : line.n;
+			if (takes_line)
+				break;
 		}
 	}
 	in_damaged(p->in, "the pickle is cut: it has no closing full stop");
 	return NULL;
 }
 
-/* The entries looked at are few, so that a dict shared through the memo cannot multiply the work.
- */
+/* Looks at few entries, so that a dict shared through the memo cannot multiply the work. */
 static bool
 number_in(const struct value *dict, const char *key, uint64_t *number)
 {
 	const struct item *item = dict->type == DICT ? dict->items : NULL;
 
-	for (int i = 0; item != NULL && i < 16; item = item->older, i++)
+	for (int i = 0; item != NULL && i < MAXFIELDS; item = item->older, i++)
 		if (item->key->type == TEXT && str_isnocase(item->key->text, key) &&
 		    item->value->type == NUMBER) {
 			*number = item->value->number;
@@ -199,15 +251,18 @@ add_functions(struct symtab *symtab, const struct map *modules, const struct ite
 	     place = place->older) {
 		struct sym_module **m =
 		    place->key->type == TEXT ? map_find(modules, place->key->text) : NULL;
-		struct sym_entry entry = {function->key->text, STR(""), 0, 0, SYM_GLOBAL};
+		struct sym_entry entry = {
+		    .name = function->key->text, .file = STR(""), .binding = SYM_GLOBAL};
 		uint64_t end = 0;
 
 		number_in(place->value, "end", &end);
 		if (m == NULL || !number_in(place->value, "start", &entry.addr) ||
 		    (entry.addr == 0 && end == 0))
 			continue;
-		/* profile.py's ends can be wild. sym cuts them to the module, and the nearest start
-		 * wins. */
+		/*
+		 * profile.py's end addresses can be far off. sym_finish cuts them to the
+		 * module, and the nearest start wins.
+		 */
 		entry.size = (end > entry.addr ? end : UINT64_MAX) - entry.addr;
 		sym_add(symtab, *m, entry);
 	}
@@ -219,7 +274,7 @@ load(struct in *in, struct symtab *symtab, const struct value *top)
 	const struct item *functions = top->type == TUPLE ? top->items : NULL;
 	const struct item *modules = functions != NULL ? functions->older : NULL;
 	struct map named = MAP(struct sym_module *, MAP_UNLIMITED);
-	size_t budget = in->end; /* no honest pickle has more places than bytes */
+	size_t budget = in->end; /* no valid pickle has more places than bytes */
 
 	if (modules == NULL || modules->older != NULL || modules->value->type != DICT ||
 	    functions->value->type != DICT)
@@ -232,7 +287,8 @@ load(struct in *in, struct symtab *symtab, const struct value *top)
 		if (item->key->type != TEXT || !number_in(item->value, "start", &first) ||
 		    !number_in(item->value, "end", &last))
 			continue;
-		if (*(m = map_get(&named, item->key->text)) == NULL) {
+		m = map_get(&named, item->key->text);
+		if (*m == NULL) {
 			*m = sym_addmodule(symtab, item->key->text);
 			sym_addcode(*m, first, last);
 		}
