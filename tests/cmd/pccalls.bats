@@ -1,25 +1,34 @@
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016,SC2046,SC2154
 load ../helpers/common
 
 builds='arm-O0 arm-O2 arm-Os arm-slower riscv-O0 riscv-O2 riscv-Os'
 named() { retracedec "$data/fw/$1.trace" | symjoin "$data/fw/$1.elf"; }
 figures() { aggr -k name -c "$1" | awk -F '\t' 'NR > 1 && $1 != "reset" { print $1, $3 }' | sort; }
 
-# trace NAME+OFFSET[:FLOW] ...: a function starts at 256 times the code of its one-letter name.
+# trace NAME+OFFSET[:FLOW] ...: one instruction a tick, from time 0. A function starts at 256 times
+# its letter's place in the alphabet. The words gap, exception and return are marks.
 trace() {
-	local time=0 word name off
-	for word; do
-		name=${word%%+*} off=${word#*+}
-		if [ "$word" = gap ]; then
-			unit=insns module=trace point $time mark gap
-			continue
-		fi
-		addr=$(printf '0x%x' $((256 * $(printf %d "'$name") + ${off%:*}))) kind=sample unit=insns \
-			span $((time++)) 1 "$name" - "off=${off/:/;flow=}"
-	done >in
+	printf '%s\n' "$@" | awk -F '[+:]' '
+		function mark(module) { printf "%d\tmark\t-\t-\t-\tinsns\t-\t1\t-\t%s\t%s\t-\t-\n", time, module, $1 }
+		NF == 1 { mark($1 == "gap" ? "trace" : "exception"); next }
+		{
+			addr = 256 * index("abcdefghijklmnopqrstuvwxyz", $1) + $2
+			printf "%d\tsample\t1\t1\t1\tinsns\t0x%x\t1\t-\tm\t%s\t-\toff=%d%s\n", time++, addr, $1, $2, (NF > 2 ? ";flow=" $3 : "")
+		}' >in
 }
 
+# repeat N WORD ...
+repeat() { awk -v n="$1" -v words="${*:2}" 'BEGIN { while (n-- > 0) print words }'; }
+
 calls='pccalls in | spanpair | grep span | cut -f 1,3,11-13'
+counts='pccalls in | spanpair | figures count'
+
+# finds 'TIME LENGTH NAME STACK ATTRS' ...: the calls, in the order that they stop, and no warning.
+finds() { quiet "$calls" && is "$@"; }
+
+# Times 0 to 2, which show that i is a handler, and the call that they give.
+interrupt=(m+0:jump m+8 i+0:ret)
+handled='2 1 i m -'
 
 @test "counts equal the firmware's own counters, in every build" {
 	for build in $builds; do
@@ -69,8 +78,7 @@ calls='pccalls in | spanpair | grep span | cut -f 1,3,11-13'
 }
 
 @test "longjmp does not grow the stack" {
-	# shellcheck disable=SC2046
-	trace m+0 $(for ((i = 0; i < 40; i++)); do echo m+4:call f+0:call l+0:ret; done) m+4
+	trace m+0 $(repeat 40 m+4:call f+0:call l+0:ret) m+4
 	warns 'pccalls in | spanpair | cut -f 12 | sort -u' longjmp
 	is - m 'm;f'
 }
@@ -85,4 +93,165 @@ calls='pccalls in | spanpair | grep span | cut -f 1,3,11-13'
 @test "flow from the wrong instruction set is warned of" {
 	trace m+0:jump m+8 a+0 a+4:ret m+12 b+0 b+4:ret m+16 c+0 c+4:ret m+20 d+0 d+4:ret m+24
 	warns 'pccalls in' 'another instruction set'
+}
+
+@test "in recursion, a tail call returns to the outer call, and a handler to the inner" {
+	trace m+0:call f+0 f+4:call f+0 f+12:jump g+0 g+4:ret f+8:ret m+4
+	finds '3 2 f m;f -' '5 2 g m;f -' '1 7 f m recur=2' '0 9 m - unfinished=1'
+	trace "${interrupt[@]}" m+12:call f+0 f+4:call f+0 f+12:jump i+0:ret f+8:ret f+8:ret m+16
+	finds "$handled" '8 1 i m;f;f -' '6 4 f m;f -' '4 7 f m recur=4' '0 12 m - unfinished=1'
+}
+
+@test "an interrupt after a return nests in the caller, unless the return was not taken" {
+	trace m+0:call f+0:ret i+0:ret m+4
+	finds '1 1 f m -' '2 1 i m -' '0 4 m - unfinished=1'
+	trace m+0:call f+0:ret i+0:ret f+4:ret m+4
+	finds '2 1 i m;f -' '1 3 f m -' '0 5 m - unfinished=1'
+	trace "${interrupt[@]}" m+12:call f+0 f+4:call f+0 f+20:ret i+0:ret f+8:ret m+16
+	finds "$handled" '6 2 f m;f -' '8 1 i m;f -' '4 6 f m recur=2' '0 11 m - unfinished=1'
+	trace m+0:call f+0:jump g+0:ret i+0:ret m+4
+	finds '1 1 f m -' '2 1 g m -' '3 1 i m -' '0 5 m - unfinished=1'
+}
+
+@test "a last jump is a tail call, unless its target has been seen to be a handler" {
+	trace m+0:jump f+0
+	finds '0 1 m - -' '1 1 f - unfinished=1'
+	trace m+0:jump i+0:ret m+20:jump i+0
+	finds '1 1 i m -' '3 1 i m unfinished=1' '0 4 m - unfinished=1'
+	trace m+0:jump i+0:ret m+0:jump i+0
+	finds '1 1 i m -' '3 1 i m unfinished=1' '0 4 m - unfinished=1'
+}
+
+@test "a return may land anywhere in the caller, or be a jump within the function" {
+	trace m+0:call f+0:ret m+40
+	finds '1 1 f m -' '0 3 m - unfinished=1'
+	trace m+0:call f+0:ret f+20:ret m+4
+	finds '1 2 f m -' '0 4 m - unfinished=1'
+	trace f+8:ret f+20 # with no caller in sight, it is the end of a recursive call
+	finds '0 1 f - -' '1 1 f - unfinished=1'
+}
+
+@test "longjmp resumes the call that it lands in, by a return, a jump or an unread opcode" {
+	for leap in 'l+0:ret m+40' 'l+0:jump m+40' 'l+0 m+4'; do
+		trace m+0:call f+0:call "${leap% *}" "${leap#* }"
+		warns "$calls" longjmp '(1 time)'
+		is '2 1 l m;f -' '1 2 f m unfinished=1' '0 4 m - unfinished=1'
+	done
+}
+
+@test "a return into another thread closes every open call" {
+	trace m+0:call f+0:ret t+8
+	warns "$calls" 'context switch' '(1 time)'
+	is '1 1 f m -' '0 2 m - unfinished=1' '2 1 t - unfinished=1'
+}
+
+@test "an interrupt may enter through a table of vectors, or in the middle of a symbol" {
+	trace m+0:call f+0:ret v+8:jump i+0:ret m+4
+	finds '1 1 f m -' '2 1 v m -' '3 1 i m -' '0 5 m - unfinished=1'
+	trace m+0:jump m+8 i+8:ret m+12:call f+0:ret i+8:ret m+16
+	finds '2 1 i m -' '4 1 f m -' '5 1 i m -' '0 7 m - unfinished=1'
+}
+
+@test "an interrupt between a jump and its target changes no count" {
+	trace m+0:call f+0 f+4:jump i+0:ret f+0 f+4:ret m+4
+	finds '3 1 i m;f -' '1 5 f m -' '0 7 m - unfinished=1'
+	trace "${interrupt[@]}" m+12:call f+0:jump i+0:ret g+0:ret m+16
+	finds "$handled" '5 1 i m;f -' '4 2 f m -' '6 1 g m -' '0 8 m - unfinished=1'
+	trace "${interrupt[@]}" m+12:call f+0:jump i+0:ret g+8:ret m+16
+	finds "$handled" '4 1 f m -' '5 1 i m -' '6 1 g m -' '0 8 m - unfinished=1'
+	trace "${interrupt[@]}" m+12:jump i+0:ret i+0:ret m+40
+	finds "$handled" '4 1 i m -' '5 1 i m -' '0 7 m - unfinished=1'
+}
+
+@test "a first instruction that faults and runs again is one call" {
+	trace m+0:call f+0 i+0:ret f+0 f+4:ret m+4
+	finds '2 1 i m;f -' '1 4 f m -' '0 6 m - unfinished=1'
+}
+
+@test "running on into the next function replaces the call, even across an interrupt" {
+	trace m+0:call f+254 g+0:ret m+4
+	finds '1 1 f m -' '2 1 g m -' '0 4 m - unfinished=1'
+	trace m+0:call f+252 i+0:ret g+0:ret m+4
+	finds '2 1 i m;f -' '1 2 f m -' '3 1 g m -' '0 5 m - unfinished=1'
+}
+
+@test "an instruction with no flow returns only to the place after another function's call" {
+	trace m+0:call f+0 m+4
+	finds '1 1 f m -' '0 3 m - unfinished=1'
+	trace m+0:call f+0 m+40
+	finds '2 1 m m;f unfinished=1' '1 2 f m unfinished=1' '0 3 m - unfinished=1;recur=1'
+	trace m+0:call f+0 f+4:call f+0 f+8:ret f+8:ret m+4
+	finds '3 2 f m;f -' '1 5 f m recur=2' '0 7 m - unfinished=1'
+}
+
+@test "an exception mark makes the next step an interrupt, and a return mark does not" {
+	trace m+0:call f+0 exception f+40:ret f+4:ret m+4
+	finds '2 1 f m;f -' '1 3 f m recur=1' '0 5 m - unfinished=1'
+	trace m+0:jump exception i+0
+	finds '1 1 i m unfinished=1' '0 2 m - unfinished=1'
+	trace m+0:call f+0 return f+40:ret m+4
+	finds '1 2 f m -' '0 4 m - unfinished=1'
+}
+
+@test "a short return over a short recursive call is taken" {
+	trace m+0:call f+0:jump f+10:call f+0:jump f+8:ret f+12:ret m+4
+	finds '3 2 f m;f -' '1 5 f m recur=2' '0 7 m - unfinished=1'
+}
+
+@test "a call into the middle of a function is a long branch only from the same function" {
+	trace m+0:call f+0:call f+40:ret m+4
+	finds '1 2 f m -' '0 4 m - unfinished=1'
+	trace m+0:call f+8:ret m+4
+	finds '1 1 f m -' '0 3 m - unfinished=1'
+}
+
+@test "a jump into the middle of the caller is a return, and any other is a tail call" {
+	trace m+0:call f+0:jump m+4
+	finds '1 1 f m -' '0 3 m - unfinished=1'
+	trace m+0:call f+0:jump g+8:ret m+4
+	finds '1 1 f m -' '2 1 g m -' '0 4 m - unfinished=1'
+	trace m+0:call f+0 f+4:call g+0:jump f+0:ret f+8:ret m+4
+	finds '3 1 g m;f -' '4 1 f m;f -' '1 5 f m recur=1' '0 7 m - unfinished=1'
+}
+
+@test "with no flow, returns are guessed from where control lands" {
+	trace f+8 m+20
+	gives "$calls" '0 1 f - -' '1 1 m - unfinished=1'
+	trace m+0 f+0 g+0 m+40
+	gives "$calls" '2 1 g m;f -' '1 2 f m -' '0 4 m - unfinished=1'
+	lacks err longjmp
+	trace m+0 f+0 f+4 f+0 f+40 f+8 m+4
+	gives "$calls" '3 2 f m;f -' '1 5 f m recur=2' '0 7 m - unfinished=1'
+}
+
+@test "a long chain of tail calls keeps its caller, and what a handler interrupted" {
+	trace m+0:call $(repeat 20 a+0:jump b+0:jump) c+0:ret m+4
+	quiet "$counts" && is 'a 20' 'b 20' 'c 1' 'm 1'
+	trace "${interrupt[@]}" m+12:jump i+0:jump $(repeat 20 a+0:jump b+0:jump) c+0:ret m+40
+	quiet "$counts" && is 'a 20' 'b 20' 'c 1' 'i 2' 'm 1'
+}
+
+@test "a jump is taken as a tail call once 32 frames are above it" {
+	trace m+0:jump $(repeat 15 a+0:jump b+0:jump) c+0:ret m+40
+	gives "$counts" 'a 15' 'b 15' 'c 1' 'm 1'
+	trace m+0:jump $(repeat 15 a+0:jump b+0:jump) c+0:jump d+0:ret m+40
+	gives "$counts" 'a 15' 'b 15' 'c 1' 'd 1' 'm 2'
+}
+
+@test "a jump that holds back 65,536 rows is taken as a tail call, unless to a handler" {
+	trace m+0:jump f+0 $(repeat 33000 f+4:call g+0:ret) f+8:ret m+40
+	gives "$counts" 'f 1' 'g 33000' 'm 2'
+	trace "${interrupt[@]}" m+12:jump i+0 $(repeat 33000 i+4:call g+0:ret) i+8:ret m+40
+	gives "$counts" 'g 33000' 'i 2' 'm 1'
+}
+
+@test "longjmp is followed through 4,096 frames, and the stack is emptied at 65,536" {
+	starts='pccalls in | cut -f 2,11 | grep -c "^start.m"'
+	trace m+0:call $(repeat 4094 f+0:call) l+0:ret m+40
+	gives "$starts" 1
+	trace m+0:call $(repeat 4095 f+0:call) l+0:ret m+40
+	gives "$starts" 2
+	trace $(repeat 65537 f+0:call)
+	warns 'pccalls in | cut -f 1,2 | grep -c "^65536.stop"' '(1 time)'
+	is 65536
 }
