@@ -28,7 +28,7 @@ load ../helpers/plots
 	small svg && has svg '<title>r1499: '
 }
 
-@test "two units, or no self at all, is trouble" {
+@test "two units, or no self at all, is an error" {
 	fails 'renodedec "$data/metrics.dump" | flameplot' 'cannot be drawn with'
 	fails 'span 0 0 f | flameplot' 'nothing to draw'
 }
