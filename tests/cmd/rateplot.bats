@@ -24,5 +24,5 @@ load ../helpers/plots
 
 @test "rows with no time are sent to flameplot" {
 	fails 'cprofdec "$data/profile.call" | rateplot' flameplot
-	fails 'span 0 1 f | rateplot -k nothing' nothing
+	fails 'span 0 1 f | rateplot -k nothing' 'nothing: no row has such an attr'
 }

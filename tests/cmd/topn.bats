@@ -19,7 +19,7 @@ load ../helpers/common
 	{ self=1 span 0 9 f - k=2 && span 0 5 g - k=10; } >in
 	gives 'topn -b self 1 in | cut -f 11' g
 	gives 'topn -b k 1 in | cut -f 11' g
-	fails 'topn -b nothing in' nothing
+	fails 'topn -b nothing in' 'no row has a number to rank by in nothing'
 }
 
 @test "an aggr table ranks by self, and an avgruns table by mean without (all)" {
