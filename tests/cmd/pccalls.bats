@@ -255,3 +255,21 @@ handled='2 1 i m -'
 	warns 'pccalls in | cut -f 1,2 | grep -c "^65536.stop"' '(1 time)'
 	is 65536
 }
+
+@test "time that no instruction covers is a gap" {
+	trace m+0:call f+0 f+4 f+8
+	sed 3d in >holed && mv holed in
+	warns "$calls" '1 gap'
+	is '1 1 f m unfinished=1' '0 2 m - unfinished=1' '3 1 f - unfinished=1'
+}
+
+@test "a sample with a count of 0 is more time for the instruction before it" {
+	trace m+0:call f+0:ret
+	kind=sample unit=insns count=0 span 2 5 f >>in
+	kind=sample unit=insns addr=0xd04 span 7 1 m - off=4 >>in
+	finds '1 6 f m -' '0 8 m - unfinished=1'
+	trace m+0:call
+	kind=sample unit=insns count=0 span 1 5 m >>in
+	kind=sample unit=insns addr=0x600 span 6 1 f - off=0 >>in
+	finds '6 1 f m unfinished=1' '0 7 m - unfinished=1'
+}

@@ -26,3 +26,13 @@ load ../helpers/plots
 	fails 'cprofdec "$data/profile.call" | rateplot' flameplot
 	fails 'span 0 1 f | rateplot -k nothing' 'nothing: no row has such an attr'
 }
+
+@test "value is drawn, whatever self is" {
+	agree '{ span 0 4 f && span 9 10 f; } | rateplot' '{ self=1 span 0 4 f && self=2 span 9 10 f; } | rateplot'
+}
+
+@test "several runs get a warning, unless run is a key" {
+	{ span 0 4 f && run=2 span 0 6 f; } >in
+	warns 'rateplot in' 'several runs are added together'
+	quiet 'rateplot -k run,name in'
+}

@@ -43,3 +43,9 @@ load ../helpers/common
 	warns 'topn /dev/null' 'no rows'
 	fails 'topn 0 /dev/null' 'usage'
 }
+
+@test "rows that lack the attr to rank by are left out, with a warning" {
+	{ span 0 9 f && span 0 5 g - k=1; } >in
+	warns 'topn -b k in | cut -f 11' 'left out'
+	is g
+}
