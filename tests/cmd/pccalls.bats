@@ -273,3 +273,38 @@ handled='2 1 i m -'
 	kind=sample unit=insns addr=0x600 span 6 1 f - off=0 >>in
 	finds '6 1 f m unfinished=1' '0 7 m - unfinished=1'
 }
+
+@test "a trace with no addresses is followed by its offsets and flow" {
+	trace m+0:call f+0 f+4:ret m+4 i+0:ret m+8
+	awk -F '\t' -v OFS='\t' '{ $7 = "-" } 1' in >bare && mv bare in
+	finds '1 2 f m -' '4 1 i m -' '0 6 m - unfinished=1'
+}
+
+@test "a jump out and back again nests, but does not make its target a handler" {
+	trace m+0:jump g+0:jump m+20:jump g+0
+	finds '1 1 g m -' '0 3 m - -' '3 1 g - unfinished=1'
+}
+
+@test "an interrupt after a tail call and a loop nests in the function that looped" {
+	trace m+0:call f+0:jump g+0 g+4:jump i+0:ret g+0:ret m+4
+	finds '1 1 f m -' '4 1 i m;g -' '2 4 g m -' '0 7 m - unfinished=1'
+}
+
+@test "interrupts that follow one another do not nest" {
+	trace m+0:call f+0:ret i+0:ret j+0:ret m+4
+	finds '1 1 f m -' '2 1 i m -' '3 1 j m -' '0 5 m - unfinished=1'
+	trace "${interrupt[@]}" j+0:ret m+12
+	finds "$handled" '3 1 j m -' '0 5 m - unfinished=1'
+}
+
+@test "a return is not taken even in the first function, or straight after an interrupt" {
+	trace f+8:ret f+12
+	finds '0 2 f - unfinished=1'
+	trace "${interrupt[@]}" i+4:ret m+12
+	finds '2 2 i m -' '0 5 m - unfinished=1'
+}
+
+@test "a jump that was taken as a tail call does not stop again in a long chain" {
+	trace m+0:jump f+0 $(repeat 33000 f+4:call g+0:ret) f+8:jump $(repeat 20 a+0:jump b+0:jump)
+	quiet "$counts" && is 'a 20' 'b 20' 'f 1' 'g 33000' 'm 1'
+}
