@@ -1,5 +1,6 @@
 #!/bin/sh
 # Runs the named .bats files, or all, and ends with a count. "make test" runs it.
+# As many files run at once as there are cores, or as JOBS says.
 # Where bats is missing, a copy is unpacked beside the programs under test.
 set -eu
 tests=$(cd "$(dirname "$0")" && pwd)
@@ -24,17 +25,43 @@ fi
 if [ -n "${SHARED-}" ]; then
 	SHARED=$(cd "$SHARED" && pwd)
 	export SHARED
-	[ $# -gt 0 ] || set -- "$tests"/cmd/*.bats "$tests"/scripts/*.bats "$tests"/*.bats "$tests"/outside/*.bats
 fi
-[ $# -gt 0 ] || set -- "$tests"/cmd/*.bats "$tests"/scripts/*.bats "$tests"/*.bats
 
+# The longest files start first, so that no core is left idle at the end.
+if [ $# -eq 0 ]; then
+	set -- "$tests"/*.bats "$tests"/scripts/*.bats "$tests"/cmd/*.bats
+	[ -z "${SHARED-}" ] || set -- "$tests"/outside/*.bats "$@"
+fi
+
+jobs=${JOBS:-$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 1)}
+logs=$(mktemp -d)
+trap 'rm -rf "$logs"' EXIT
+trap 'exit 130' INT TERM
 unset MAKEFLAGS MFLAGS MAKELEVEL
-bats --tap "$@" </dev/null | awk '
-	/^1\.\./ { planned = substr($1, 4) }
-	/^not ok/ { failed++ }
-	/^ok/ { if (/ # skip/) skipped++; else passed++ }
-	{ print; fflush() }
+
+# Each job names its log when it ends, and awk joins the logs into one TAP stream.
+# shellcheck disable=SC2016
+printf '%s\0' "$@" | xargs -0 -n 1 -P "$jobs" sh -c '
+	log=$(mktemp "$1/XXXXXX")
+	bats --tap "$2" </dev/null >"$log" 2>&1
+	printf "%s\t%s\n" "$log" "$2"' sh "$logs" | awk -F '\t' '
+	{
+		print "# " $2
+		planned = -1
+		before = total
+		while ((getline line <$1) > 0) {
+			if (line ~ /^1\.\./) { planned = substr(line, 4) + 0; continue }
+			if (line ~ /^not ok /) failed++
+			else if (line ~ /^ok .* # skip/) skipped++
+			else if (line ~ /^ok /) passed++
+			if (line ~ /^(not )?ok /) sub(/[0-9]+/, ++total, line)
+			print line
+		}
+		close($1)
+		if (total - before != planned) { print "not ok " ++total " " $2 " did not run to its end"; failed++ }
+		fflush()
+	}
 	END {
-		printf "%d passed, %d failed, %d skipped\n", passed, failed, skipped
-		exit failed || !passed || passed + skipped != planned
-	}'
+		printf "1..%d\n%d passed, %d failed, %d skipped\n", total, passed, failed, skipped
+		exit failed || !passed || NR != files
+	}' files=$#
