@@ -1,8 +1,9 @@
 # Needs GNU make 3.81. Everything that it builds goes to $(BUILD).
-PROGRAMS = xousdec ds5dec renodedec tidldec cprofdec retracedec \
-	symjoin spanpair spanlaps pccalls aggr topn avgruns rundiff \
-	spanplot rateplot flameplot evjson
-SCRIPTS = perf_analyze ds5profile metrics_visualizer execution_graph cprofalyze edk2syms
+# Programs, scripts and fuzz harnesses are found by their files. V=1 shows the commands.
+names = $(sort $(basename $(notdir $(wildcard $(1)))))
+PROGRAMS := $(call names,cmd/*.c)
+SCRIPTS := $(filter-out common,$(call names,scripts/*.sh))
+HARNESSES := $(call names,tests/fuzz/*.c)
 
 PREFIX ?= /usr/local
 BUILD = build
@@ -14,13 +15,22 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(LIBRARY) $(LDLIBS) -l
 
 VERSION := $(shell sed -n 's/^.define VERSION "\(.*\)"/\1/p' lib/cli/args.c)
 LIB_SOURCES = $(wildcard lib/*/*.c lib/*/*/*.c)
-SOURCES = $(LIB_SOURCES) $(wildcard cmd/*.c tests/tools/*.c tests/fuzz/*.c)
-HEADERS = $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h)
+SOURCES = $(LIB_SOURCES) $(wildcard cmd/*.c tests/tools/*.c tests/fuzz/*.c tests/fuzz/common/*.c)
+FIRMWARE = $(wildcard tests/firmware/*.c tests/firmware/*/*.c)
+HEADERS = $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h tests/*/*/*.h)
 SHELL_SOURCES = $(wildcard .ci/run scripts/*.sh tests/*/*.bash tests/*.bats tests/*/*.bats tests/*.sh tests/*/*.sh) tests/gen/gen
 PAGES = $(wildcard man/*.[157])
 LIBRARY = $(BUILD)/libprofpipe.a
 COMMANDS = $(PROGRAMS) $(SCRIPTS)
 TOOLS = $(patsubst tests/tools/%.c,$(BUILD)/tools/%,$(wildcard tests/tools/*.c))
+REPLAYS = $(HARNESSES:%=$(BUILD)/tools/replay-%)
+FUZZ_OBJ = $(BUILD)/obj/tests/fuzz
+
+# $(Q) hides a command. The first one hidden prints a line for them all, except under make -s.
+ifneq ($(V),1)
+Q = @$(if $(announced),,$(eval announced = yes)echo 'Building in $(BUILD) (V=1 shows the commands)'; )
+announced := $(findstring s,$(firstword -$(MAKEFLAGS)))
+endif
 
 # Runs what follows with this build first on PATH.
 BUILT = bin=$$(cd $(BUILD) && pwd) && PATH="$$bin:$$bin/tools:$$PATH"
@@ -29,7 +39,7 @@ all: $(COMMANDS:%=$(BUILD)/%)
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(COMPILE) -MMD -MP -c -o $@ $<
+	$(Q)$(COMPILE) -MMD -MP -c -o $@ $<
 
 # Rewritten only when it differs, so that another CC or CFLAGS rebuilds everything.
 $(BUILD)/flags: export FLAGS = $(COMPILE) $(LDFLAGS) $(BUILD)
@@ -38,24 +48,26 @@ $(BUILD)/flags: always
 	@printf '%s\n' "$$FLAGS" | cmp -s - $@ || printf '%s\n' "$$FLAGS" >$@
 
 $(LIBRARY): $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o)
-	rm -f $@
-	$(AR) rcs $@ $^
+	$(Q)rm -f $@
+	$(Q)$(AR) rcs $@ $^
 
 $(PROGRAMS:%=$(BUILD)/%): $(BUILD)/%: $(BUILD)/obj/cmd/%.o $(LIBRARY)
-	$(LINK)
+	$(Q)$(LINK)
 
 $(SCRIPTS:%=$(BUILD)/%): $(BUILD)/%: scripts/%.sh scripts/common.sh
 	@mkdir -p $(@D)
-	sed -e '/^\. .*common.sh"$$/{r scripts/common.sh' -e 'd;}' $< >$@
-	chmod +x $@
+	$(Q)sed -e '/^\. .*common.sh"$$/{r scripts/common.sh' -e 'd;}' $< >$@
+	$(Q)chmod +x $@
 
 $(TOOLS): $(BUILD)/tools/%: $(BUILD)/obj/tests/tools/%.o $(LIBRARY)
 	@mkdir -p $(@D)
-	$(LINK)
+	$(Q)$(LINK)
 
-$(BUILD)/tools/replay: $(BUILD)/obj/tests/fuzz/harness.o
+$(REPLAYS): $(BUILD)/tools/replay-%: $(FUZZ_OBJ)/%.o $(FUZZ_OBJ)/common/harness.o $(FUZZ_OBJ)/common/replay.o $(LIBRARY)
+	@mkdir -p $(@D)
+	$(Q)$(LINK)
 
-tools: all $(TOOLS)
+tools: all $(TOOLS) $(REPLAYS)
 
 demo: all
 	@$(BUILT) sh tests/demo.sh
@@ -64,10 +76,13 @@ demo: all
 test: tools
 	@$(BUILT) SHARED="$(SHARED)" sh tests/run.sh $(TESTS)
 
-lint: lint-format lint-warnings lint-shell lint-man $(SOURCES:%=tidy/%) tidy/tests/firmware/fw.c
+lint: lint-layers lint-format lint-warnings lint-shell lint-man $(SOURCES:%=tidy/%) $(FIRMWARE:%=tidy/%)
+
+lint-layers:
+	sh tests/layers.sh lib
 
 lint-format:
-	clang-format --dry-run --Werror $(SOURCES) $(HEADERS) tests/firmware/fw.c
+	clang-format --dry-run --Werror $(SOURCES) $(HEADERS) $(FIRMWARE)
 
 lint-warnings:
 	$(MAKE) -s tools BUILD=$(BUILD)/lint-gcc CC=gcc CFLAGS='-O2 -Werror'
@@ -86,23 +101,25 @@ tidy/%: always
 bench: tools
 	@$(BUILT) ORIGINALS="$(ORIGINALS)" ROWS="$(ROWS)" sh tests/bench/bench.sh $(BUILD)/bench
 
+# HARNESSES=NAME runs only that one.
 FUZZ_SECONDS = 300
 FUZZ_BUILD = $(BUILD)/fuzz
 fuzz: tools
-	$(MAKE) -s $(FUZZ_BUILD)/fuzzer BUILD=$(FUZZ_BUILD) CC=clang \
+	$(MAKE) -s $(HARNESSES:%=$(FUZZ_BUILD)/fuzzer-%) BUILD=$(FUZZ_BUILD) CC=clang \
 	    CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
 	@$(BUILT) sh tests/fuzz/fuzz.sh $(FUZZ_BUILD) $(FUZZ_SECONDS) $(HARNESSES)
 
-$(BUILD)/fuzzer: $(BUILD)/obj/tests/fuzz/harness.o $(BUILD)/obj/tests/fuzz/fuzzer.o $(LIBRARY)
-	$(LINK) -fsanitize=fuzzer
+$(HARNESSES:%=$(BUILD)/fuzzer-%): $(BUILD)/fuzzer-%: $(FUZZ_OBJ)/%.o $(FUZZ_OBJ)/common/harness.o $(FUZZ_OBJ)/common/fuzzer.o $(LIBRARY)
+	$(Q)$(LINK) -fsanitize=fuzzer
 
 pictures: all
 	$(BUILT) && cd tests/data && \
 	xousdec p.bin | spanpair | spanplot -T 'A stalled flash write in a Xous log' -W 43.03s:43.13s >../../man/timeline.svg && \
 	retracedec trace.bin | symjoin fw.elf | pccalls | spanpair | flameplot -T 'Cortex-M4 firmware, traced in Renode' >../../man/flame.svg
 
+# NAMES=NAME makes only that program's.
 samples: tools
-	$(BUILT) sh tests/data/make.sh
+	$(BUILT) sh tests/data/make.sh $(NAMES)
 
 ROOT = $(DESTDIR)$(PREFIX)
 install: all
@@ -134,6 +151,6 @@ clean:
 
 -include $(SOURCES:%.c=$(BUILD)/obj/%.d)
 
-.PHONY: all always tools demo test lint lint-format lint-warnings lint-shell lint-man bench fuzz \
+.PHONY: all always tools demo test lint lint-layers lint-format lint-warnings lint-shell lint-man bench fuzz \
 	pictures samples install uninstall dist clean
 .DELETE_ON_ERROR:

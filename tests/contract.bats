@@ -2,27 +2,34 @@
 # shellcheck disable=SC2016,SC2154
 load helpers/common
 
-# Sets $program_line, a command that reads stdin, and writes its input to the file "good".
-prepare() {
-	program_line=$1
-	case $1 in
-	xousdec) cat "$data/p.bin" ;;
-	ds5dec) cat "$data/trace.txt" ;;
-	renodedec) cat "$data/metrics.dump" ;;
-	tidldec) cat "$data/timestamp.log" ;;
-	cprofdec) cat "$data/profile.call" ;;
-	retracedec) cat "$data/trace.bin" ;;
-	symjoin) program_line='symjoin "$data/fw.elf"' && retracedec "$data/trace.bin" ;;
-	pccalls) retracedec "$data/trace.bin" | symjoin "$data/fw.elf" ;;
-	spanpair | spanlaps) xousdec "$data/run1.bin" ;;
-	rundiff) program_line='rundiff good -' && xousdec "$data/run1.bin" | spanpair | aggr ;;
-	*) xousdec "$data/run1.bin" | spanpair ;;
-	esac >good
+is_decoder() { [[ $1 == *dec ]]; }
+
+# missing ROOT: each file that a program or script in that tree should have, and lacks.
+missing() (
+	cd "$1" || exit
+	want() { for file; do [ -s "$file" ] || echo "$file"; done; }
+	for p in $(names cmd/*.c); do
+		want "man/$p.1" "tests/cmd/$p.bats" "tests/samples/$p.sh"
+		! is_decoder "$p" || want "tests/fuzz/$p.c"
+	done
+	for p in $(names scripts/*.sh); do
+		[ "$p" = common ] || want "man/$p.1" "tests/scripts/$p.bats"
+	done
+)
+
+@test "every program has a page, a test and a sample, and every decoder a harness" {
+	gives 'missing "$root"; echo end' end
+	for p in $programs; do
+		prepare "$p"
+		exits 0 "$piped <good"
+		[[ -s good && -s out ]] || fail "$p: its sample gives nothing"
+	done
 }
 
-@test "the tests know every program and script" {
-	agree 'cd "$root" && printf "%s\n" cmd/*.c scripts/*.sh | sed "s|.*/||; s/\..*//" | grep -vx common | sort' \
-		'printf "%s\n" $programs $scripts | sort'
+@test "a program that lacks one of those is found" {
+	mkdir cmd scripts && touch cmd/newdec.c cmd/sift.c scripts/common.sh scripts/wrap.sh
+	gives 'missing .' man/newdec.1 tests/cmd/newdec.bats tests/samples/newdec.sh tests/fuzz/newdec.c \
+		man/sift.1 tests/cmd/sift.bats tests/samples/sift.sh man/wrap.1 tests/scripts/wrap.bats
 }
 
 @test "-h and --help give the usage and an example, and --version the version" {
@@ -52,8 +59,8 @@ prepare() {
 @test "a file, - and a pipe give the same, and options may follow operands" {
 	for p in $programs; do
 		prepare "$p"
-		agree "$program_line <good" "cat good | $program_line"
-		[ "$p" = symjoin ] || [ "$p" = rundiff ] || agree "$p good" "$p - <good"
+		agree "$piped <good" "cat good | $piped"
+		[ "$reads" = stdin ] || agree "$run good" "$run - <good"
 	done
 	prepare aggr
 	agree 'aggr -k name good' 'aggr good -kname'
@@ -64,15 +71,15 @@ prepare() {
 @test "input that comes a few bytes at a time gives the same" {
 	for p in $programs; do
 		prepare "$p"
-		agree "$program_line <good" "dd bs=7 <good 2>/dev/null | $program_line"
+		agree "$piped <good" "dd bs=7 <good 2>/dev/null | $piped"
 	done
 }
 
-@test "a missing file or a folder is trouble" {
+@test "a missing file or a folder is an error" {
 	for p in $programs; do
-		[ "$p" = rundiff ] && more=nothing || more=
-		fails "$p nothing $more" "$p: nothing: No such file"
-		fails "$p . $more" "$p: .: Is a directory"
+		prepare "$p"
+		fails "$run nothing" "$p: nothing: No such file"
+		fails "$run ." "$p: .: Is a directory"
 	done
 }
 
@@ -83,11 +90,11 @@ prepare() {
 	done
 }
 
-@test "a full disk is trouble" {
+@test "a full disk is an error" {
 	[ -w /dev/full ] || skip 'needs /dev/full'
 	for p in $programs; do
 		prepare "$p"
-		fails "$program_line <good >/dev/full" "$p: cannot write the output"
+		fails "$piped <good >/dev/full" "$p: cannot write the output"
 	done
 }
 
@@ -108,15 +115,13 @@ prepare() {
 }
 
 @test "#error anywhere fails a program, which still works on every row" {
-	for p in $filters rundiff $drawers; do
+	for p in $programs; do
+		! is_decoder "$p" || continue
 		prepare "$p"
-		exits 0 "$program_line <good" && mv out clean
+		exits 0 "$piped <good" && mv out clean
 		awk 'NR == 3 { print "#error\tearlier: it broke" } 1' good >failed
-		fails "$program_line <failed" 'earlier: it broke'
-		case " $drawers " in
-		*" $p "*) ;;
-		*) printf '#error\tearlier: it broke\n' >>clean ;;
-		esac
+		fails "$piped <failed" 'earlier: it broke'
+		[ "$writes" = document ] || printf '#error\tearlier: it broke\n' >>clean
 		cmp clean out
 	done
 }
@@ -134,11 +139,11 @@ prepare() {
 @test "damage gives what came before it, and -l makes it a warning" {
 	for p in $decoders; do
 		prepare "$p"
-		head -c $(($(wc -c <good) - 3)) good >short
-		fails "$p short" "$p: short:"
+		head -c $(($(wc -c <good) - cut)) good >short
+		fails "$run short" "$p: short:"
 		grep -v '^#error' out >before
-		[ "$(wc -l <before)" -ge $(($("$p" good | wc -l) - 6)) ]
-		warns "$p -l short" "$p: short:"
+		[ "$(wc -l <before)" -ge $(($(eval "$run good" | wc -l) - 6)) ]
+		warns "$run -l short" "$p: short:"
 		cmp before out
 	done
 }
@@ -146,7 +151,7 @@ prepare() {
 @test "each file is a run, and a bad one does not stop the rest" {
 	for p in $decoders; do
 		prepare "$p"
-		fails "$p good nothing good"
+		fails "$run good nothing good"
 		[ "$(grep -v '^#' out | cut -f 8 | uniq | tr '\n' ' ')" = '1 3 ' ]
 	done
 }
@@ -154,42 +159,68 @@ prepare() {
 @test "a decoder names the decoder for another platform's file, even with -l" {
 	for owner in $decoders; do
 		prepare "$owner"
-		for p in $decoders spanpair aggr; do
-			[ "$p" = "$owner" ] || fails "$p good" "$owner"
-			[ "$p" = "$owner" ] || [ "$(grep -vc '^#error' out)" = 0 ]
+		[ "$magic" = none ] || mv good "sample.${owner%dec}"
+	done
+	for p in $decoders spanpair aggr; do
+		sample_load "$p"
+		for file in sample.*; do
+			owner=${file#sample.}dec
+			[ "$p" != "$owner" ] || continue
+			fails "$p $options $file" "$owner"
+			[ "$(grep -vc '^#error' out)" = 0 ]
 		done
 	done
 	fails 'ds5dec -l "$data/p.bin"' xousdec
 }
 
 @test "empty files, gzip data and ELF files are named" {
-	: >empty
+	: >in
 	bytes 4:0x00088b1f 4:0 2:0x0300 8:0x0123456789abcdef 8:0 >packed
 	for p in $decoders; do
-		fails "$p empty" 'empty'
-		fails "$p -l packed" 'gunzip'
-		fails "$p $data/fw.elf" 'symjoin'
+		sample_load "$p"
+		fails "$p $options in" 'empty'
+		fails "$p $options -l packed" 'gunzip'
+		fails "$p $options $data/fw.elf" 'symjoin'
 	done
 	echo 'Some words, and a few more.' >words
 	fails 'xousdec words' text
 }
 
 @test "points alone are sent to spanpair" {
-	for p in aggr topn avgruns $drawers; do
-		fails "xousdec $data/run1.bin | $p" 'spanpair'
+	for p in $programs; do
+		sample_load "$p"
+		[ "$takes" != values ] || fails "xousdec $data/run1.bin | $p $options" 'spanpair'
 	done
 }
 
+# Sets $comma to variables that select a locale with a decimal comma, building one if need be.
+comma_locale() {
+	for name in $(locale -a 2>/dev/null | grep -aE '^(de_DE|fr_FR|es_ES|it_IT|nl_NL|pt_BR|ru_RU)'); do
+		comma="LC_ALL=$name"
+		[ "$(env "$comma" locale decimal_point)" != , ] || return 0
+	done
+	localedef -i de_DE -f ISO-8859-1 "$PWD/de_DE" >/dev/null 2>&1 || :
+	comma='LOCPATH="$PWD" LC_ALL=de_DE'
+	[ "$(env LOCPATH="$PWD" LC_ALL=de_DE locale decimal_point 2>/dev/null)" = , ] ||
+		skip 'needs a locale with a decimal comma, or localedef and its sources'
+}
+
 @test "no locale or time zone changes a figure" {
-	for p in aggr avgruns spanplot evjson; do
+	comma_locale
+	for p in $programs; do
 		prepare "$p"
-		agree "$p good" "LC_ALL=de_DE.UTF-8 TZ=Asia/Kolkata $p good"
+		agree "$piped <good" "env $comma TZ=IST-5:30 $piped <good"
+	done
+	for line in 'cprofalyze 800 "$data/profile.call"' 'perf_analyze --file "$data/p.bin"' \
+		'ds5profile -t "$data/trace.txt" -s "$data/fw.elf"'; do
+		agree "$line" "env $comma TZ=IST-5:30 $line"
 	done
 }
 
 @test "a message cannot carry a terminal escape" {
 	for p in $decoders aggr; do
-		fails "$p $'a\\033[2Jb'" 'a\x1b[2Jb'
+		sample_load "$p"
+		fails "$p $options $'a\\033[2Jb'" 'a\x1b[2Jb'
 	done
 	fails "edk2syms $'a\\033[2Jb'" 'a[2Jb'
 }

@@ -8,7 +8,7 @@ show() {
 	sh -c "$2 -o text" 2>&1
 }
 
-show 'Xous: the longest spans' 'xousdec p.bin | spanpair | topn 3'
+show 'Xous: the longest spans' 'xousdec p.bin | spanpair | topn 20'
 show 'Xous: the costliest blocks' 'xousdec p.bin | spanpair | aggr -c count,self,share,p50,max | topn 5'
 show 'DS-5: cycles by function' 'ds5dec trace.txt | symjoin fw.elf | aggr -c count,self,share | topn 3'
 show 'Renode: what the machine did' 'renodedec metrics.dump | aggr -c self,share | topn 3'

@@ -88,7 +88,7 @@ with() { span 10 20 f main k=v | cell=$2 awk -F '\t' -v OFS='\t' -v i="$1" '{ $i
 	fails 'spanpair in' 'column 6 (unit)'
 }
 
-@test "a short row, or a last line with no newline, is trouble" {
+@test "a short row, or a last line with no newline, is an error" {
 	span 1 2 f | cut -f 1-12 >in
 	fails 'aggr in' 'in:1: column 13 (attrs) is missing'
 	printf '%s' "$(span 1 2 f)" >in

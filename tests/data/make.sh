@@ -1,10 +1,17 @@
 #!/bin/sh
-# Makes every sample in this folder again, and the logs in ../example. "make samples" runs it.
-# Those under fw/ are real output of Renode and GCC for ../firmware, and need its tools;
-# the rest are made up, by ../gen or from fw/.
+# Makes the samples in this folder again, and the logs in ../example. "make samples" runs it.
+# usage: make.sh [NAME ...], for only those that remake() in ../samples/NAME.sh makes.
+# Those under fw/ are real output of Renode and GCC for ../firmware, and need its tools.
 set -eu
 cd "$(dirname "$0")"
-gen=../gen/gen
+tests=${PWD%/*}
+# shellcheck source=tests/helpers/samples.sh
+. "$tests/helpers/samples.sh"
+
+if [ $# -gt 0 ]; then
+	for name; do (sample_load "$name" && remake); done
+	exit
+fi
 
 sh ../firmware/make.sh fw
 cp fw/arm-O2.elf fw.elf
@@ -22,18 +29,6 @@ awk 'BEGIN { print "Record Type\tIndex\tAddress\tOpcode\tCycles\tDetail" }
 }' fw/arm-O2.txt >trace.txt
 head -n 600 fw/arm-O2.txt >fw/arm-O2-head.txt
 rm fw/arm-O2.txt
-
-$gen xous n=24 leak=1 outlier=17 seed=1 >p.bin
-$gen aes n=32 seed=1 >aes.bin
-$gen tidl n=12 eo2=1 seed=1 >timestamp.log
-$gen cprof processes=3 n=14 seed=3 >profile.call
-mkdir -p ../example/before ../example/harmless ../example/regressed
-for run in 1 2 3 4 5; do
-	$gen xous n=8 seed=1$run >run$run.bin
-	cp run$run.bin ../example/before/
-	$gen xous n=8 seed=2$run moved=12 >../example/harmless/run$run.bin
-	$gen xous n=8 seed=3$run slow=1.3 >../example/regressed/run$run.bin
-done
 
 # These are typed, after the forms that the manual describes.
 printf '%s\n' '30    process names:' '        PID 1: kernel' '        PID 24: console' \
@@ -57,3 +52,7 @@ Timestamp|||||Timestamp: 99||
 Cycle Count|||||Cycle Count: 50 (I-Sync Packet)||
 Instruction|4|S:?|0x?|3|Cannot access target memory|false|
 END
+
+for file in ../samples/*.sh; do
+	(sample_load "$(basename "$file" .sh)" && remake)
+done

@@ -1,15 +1,19 @@
 # Each test runs in an empty folder, with the build first on PATH.
-# shellcheck disable=SC2034
+# shellcheck disable=SC2034,SC2154
 tests=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-root=${tests%/*} data=$tests/data
-PATH=$PATH:$tests/gen
+root=${tests%/*}
+# shellcheck source=tests/helpers/samples.sh
+. "$tests/helpers/samples.sh"
 export LC_ALL=C data
 
-decoders='xousdec ds5dec renodedec tidldec cprofdec retracedec'
-filters='symjoin spanpair spanlaps pccalls aggr topn avgruns'
-drawers='spanplot rateplot flameplot evjson'
-programs="$decoders $filters rundiff $drawers"
-scripts='perf_analyze ds5profile metrics_visualizer execution_graph cprofalyze edk2syms'
+# names FILE ...: without their folders and suffixes.
+names() { set -- "${@##*/}" && echo "${@%.*}"; }
+
+# A decoder is a program whose name ends in "dec".
+programs=$(names "$root"/cmd/*.c)
+decoders=$(names "$root"/cmd/*dec.c)
+scripts=$(names "$root"/scripts/*.sh)
+scripts=${scripts/common /}
 
 setup() {
 	folder=$(mktemp -d)
@@ -20,10 +24,41 @@ teardown() {
 	cd / && rm -rf "$folder"
 }
 
+# installed PROGRAM: it is on PATH, and is not another program of the same name.
+installed() {
+	local version
+	command -v "$1" >/dev/null || return
+	case $1 in
+	make) version='^GNU Make' ;;
+	parallel) version='^GNU parallel' ;;
+	datamash) version='GNU datamash' ;;
+	mlr) version='^(mlr|Miller) v?[0-9]' ;;
+	jq) version='^jq[- ]' ;;
+	duckdb) version='^v[0-9]' ;;
+	sqlite3) version='^3\.' ;;
+	xmllint) version='libxml' ;;
+	c++filt) version='GNU|LLVM' ;;
+	python3) version='^Python 3' ;;
+	perl) version='^This is perl' ;;
+	*) return 0 ;;
+	esac
+	[ "$("$1" --version 2>&1 </dev/null | grep -cE "$version")" -gt 0 ]
+}
+
 needs() {
+	local program
 	for program; do
-		command -v "$program" >/dev/null || skip "needs $program"
+		installed "$program" || skip "needs $program"
 	done
+}
+
+# prepare PROGRAM: writes its sample to the file "good", and sets the variables of samples.sh.
+# $run is the command up to its input, and $piped is a whole command that reads stdin.
+prepare() {
+	sample_load "$1"
+	(cd "$data" && sample) >good
+	run="$1 $options" piped="$1 $options"
+	[ "$reads" != operand ] || piped="$run -"
 }
 
 # try COMMAND: leaves the files out and err, and $status.

@@ -27,7 +27,7 @@ log() { printf '%s\r\n' "$@" >log; }
 	is A.dll@0x1000 'B b.dll@0x1000'
 }
 
-@test "a log with no modules is trouble" {
+@test "a log with no modules is an error" {
 	fails 'edk2syms "$data/build.log"' 'no add-symbol-file'
 	fails 'edk2syms nothing' 'nothing: No such file'
 }

@@ -1,13 +1,12 @@
-/* replay: run files through a fuzzing harness, and say how many runs there were. */
-#include "../fuzz/harness.h"
+/* replay-NAME: run files through the harness NAME, and say how many runs there were. */
+#include "harness.h"
 #include "cli/inputs.h"
 
-static const struct program program = {"replay", "cx", "[-c | -x] harness file ...",
+static const struct program program = {"replay", "cx", "[-c | -x] file ...",
     "  -c  also run each file cut at every byte\n"
     "  -x  a file is a corpus: each line is one case, escaped as a cell\n",
     true};
 
-static const struct harness *harness;
 static uint64_t runs;
 static int mode;
 
@@ -22,13 +21,13 @@ replay(struct in *in, void *unused)
 		struct str all = in_peek(in, SIZE_MAX);
 
 		for (size_t n = mode == 'c' ? 0 : all.n; n <= all.n; n++, runs++)
-			harness->run((struct str){all.p, n});
+			harness_run((struct str){all.p, n});
 		return in_result(in);
 	}
 	for (; in_line(in, &line) > 0; runs++) {
 		bytes.n = 0;
 		cell_unescape(&bytes, line);
-		harness->run(buf_str(&bytes));
+		harness_run(buf_str(&bytes));
 	}
 	buf_free(&bytes);
 	return in_result(in);
@@ -40,9 +39,6 @@ main(int argc, char *argv[])
 	args_start(&program, argc, argv);
 	for (int letter; (letter = args_next()) != 0;)
 		mode = letter;
-	if (args.noperands < 2 || (harness = harness_named(*args.operands++)) == NULL)
-		args_fail("name a harness and some files");
-	args.noperands--;
 	inputs_each(NULL, replay, NULL);
 	out_u64(&cli_out, runs);
 	out_char(&cli_out, '\n');

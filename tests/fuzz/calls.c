@@ -1,0 +1,36 @@
+#include "common/harness.h"
+#include "event/key.h"
+#include "span/calls.h"
+
+/* Any walk through eight functions, two bytes a step, must close every call that it opens. */
+void
+harness_run(struct str bytes)
+{
+	struct function functions[8];
+	struct map handlers = MAP(char, KEY_MAXGROUPS);
+	struct out out = {.fd = OUT_MEMORY};
+	struct calls c = {.queue = {.out = &out, .run = 1, .track = ABSENT, .unit = STR("insns")},
+	    .handlers = &handlers};
+
+	for (size_t i = 0; i < COUNT(functions); i++)
+		functions[i] = (struct function){ABSENT, {&"abcdefgh"[i], 1}};
+	for (size_t i = 0; i + 1 < bytes.n; i += 2) {
+		unsigned addr = (unsigned char)bytes.p[i] % 128U * 2,
+			 bits = (unsigned char)bytes.p[i + 1];
+
+		c.exception = bits / 4 == 1;
+		if (bits / 4 == 2)
+			frames_break(&c);
+		calls_step(&c,
+		    &(struct insn){&functions[addr / 32], i / 2, i / 2 + 1, addr, bits / 4 != 3,
+			bits / 4 == 4      ? PLACE_UNKNOWN :
+			    addr % 32 == 0 ? PLACE_ENTRY :
+					     PLACE_INSIDE,
+			(enum flow)(bits % 4)});
+	}
+	frames_break(&c);
+	REQUIRE(harness_events(&out) == 0);
+	mem_free(c.stack.at);
+	mem_free(c.queue.rows.at);
+	map_free(&handlers);
+}

@@ -1,0 +1,8 @@
+#include "common/harness.h"
+#include "decode/tidl/tidl.h"
+
+void
+harness_run(struct str bytes)
+{
+	harness_decode(bytes, tidl_decode, NULL);
+}

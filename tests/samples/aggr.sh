@@ -1,0 +1,3 @@
+takes=values
+
+sample() { xousdec run1.bin | spanpair; }

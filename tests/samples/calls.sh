@@ -1,0 +1,3 @@
+seeds() {
+	seed head -c 200 trace.bin # any bytes are a walk
+}

@@ -1,0 +1,3 @@
+seeds() {
+	seed cat fw.nm
+}

@@ -1,0 +1,1 @@
+sample() { retracedec trace.bin | symjoin fw.elf; }

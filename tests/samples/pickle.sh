@@ -1,0 +1,3 @@
+seeds() {
+	seed gen symbols n=3 form=pickle
+}

@@ -1,0 +1,9 @@
+sample() { cat trace.bin; }
+
+seeds() {
+	seed head -c 60 trace.bin
+	seed head -c 600 trace.bin
+	seed head -n 20 fw/arm-O2-head.txt
+	seed head -c 300 fw/riscv-O2.trace
+	seed printf '0x130: 0xF7FFFFDB\n0x134: 0x4770\n'
+}

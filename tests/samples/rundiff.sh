@@ -1,0 +1,3 @@
+options=good reads=operand
+
+sample() { xousdec run1.bin | spanpair | aggr; }

@@ -1,0 +1,3 @@
+options='"$data/fw.elf"' reads=stdin
+
+sample() { retracedec trace.bin; }
