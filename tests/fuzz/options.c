@@ -1,9 +1,9 @@
 #include "common/harness.h"
+#include "cli/kinds.h"
 #include "decode/ds5/ds5.h"
 #include "decode/xous/xous.h"
 #include "event/key.h"
 #include "event/quantity.h"
-#include "io/sniff.h"
 #include "stats/series.h"
 
 /* All that is typed as an option's value, and the guess at what a wrong file is. */
@@ -19,7 +19,7 @@ harness_run(struct str bytes)
 	struct key key;
 	struct decimal dec;
 
-	REQUIRE(sniff_advice(sniff(bytes)) != NULL);
+	kinds_foreign(bytes, KINDS_EVENTS);
 	buf_add(&text, bytes);
 	buf_addc(&text, '\0');
 	key_parse(&key, text.p);
