@@ -22,7 +22,7 @@ aes() { xousdec -x stop=24,databit=15:8,keybit=7:0 "$@" | spanpair; }
 @test "Xous cases" {
 	cd "$cases/xous" && cp ./* "$folder" && cd "$folder"
 	gives 'xousdec wrap.bin | spanpair | cut -f 3' 2000000
-	warns 'xousdec sat.bin' saturated && warns 'xousdec conflict.bin' conflict && warns 'xousdec orphan.bin | spanpair' 'no start'
+	warns 'xousdec sat.bin' saturated && warns 'xousdec <conflict.bin' conflict && warns 'xousdec orphan.bin | spanpair' 'no start'
 	warns 'xousdec leak.bin | spanpair | cut -f 3,4,12' '1 start unclosed' && is '2000000 2000000 -' '1000000 1000000 -'
 	warns 'xousdec again.bin | spanpair | grep span | cut -f 3' '1 start unclosed' && is 1000000
 	fails 'xousdec trunc.bin' 'byte 8' && has out start
@@ -71,7 +71,7 @@ aes() { xousdec -x stop=24,databit=15:8,keybit=7:0 "$@" | spanpair; }
 	done
 	gives 'renodedec "$renode/cm4.dump" | grep -c uart' 62
 	fails 'renodedec "$renode/cm4-sigkill.dump"' '13 bytes' && [ "$(grep -c sample out)" = 9177 ]
-	warns 'renodedec "$renode/cm4-reset.dump"' reset
+	warns 'renodedec <"$renode/cm4-reset.dump"' reset
 	gives 'renodedec "$renode/rv64-overlap.dump" | awk "\$6 == \"ops\"" | cut -f 9 | sort -u' hart0 hart1
 }
 
@@ -92,7 +92,7 @@ aes() { xousdec -x stop=24,databit=15:8,keybit=7:0 "$@" | spanpair; }
 	gives 'grep ":pfw: " svg | sed "s/.*fill=//; s/>.*//" | uniq -c | awk "{ print \$1 }"' 2
 	for name in noend nopfw; do warns "graph $name" unfinished && has svg '>unfinished<'; done
 	exits 0 'graph nostart' && has svg '>1000 µs<' && lacks svg pfw
-	warns 'graph stale' stale && has svg '>1000 µs<' && has svg '>unfinished<'
+	warns 'graph stale' 'frame 2' && has svg '>1000 µs<' && has svg '>unfinished<'
 	exits 0 'graph order' && has out ' 2500.0 microseconds'
 	gives 'tidldec "$cases/tidl/order.log" | spanpair | aggr -k name -c mean | grep frame' 'frame ns 2985000'
 	for name in cut bad dup; do fails "graph $name" && grep -q "$name.log:[0-9]*: " err; done
