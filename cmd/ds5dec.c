@@ -9,7 +9,7 @@ static const struct program program = {
     .help = "Decode Arm DS-5 trace reports to events, a sample for each instruction.\n\n"
 	    "  -A isa      thumb, arm or arm64, for opcodes with no disassembly\n"
 	    "  -c columns  name the columns of a report with no header (Address,Opcode,Detail)\n"
-	    "  -l          make damage a warning\n"
+	    "  -l          skip bad lines, and make other damage a warning\n"
 	    "  -m mhz      give ns at this clock rate, instead of cycles\n\n"
 	    "example: ds5dec trace.txt | symjoin fw.elf | aggr | topn 20\n",
 };

@@ -9,7 +9,7 @@ static const struct program program = {
     .help =
 	"Decode Renode execution traces to events, a sample for each instruction.\n\n"
 	"  -A isa  " ISA_NAMES ", where the file does not say\n"
-	"  -l      make damage a warning, as for a run that was killed\n\n"
+	"  -l      skip bad lines, and make other damage a warning, as for a killed run\n\n"
 	"example: retracedec trace.bin | symjoin fw.elf | pccalls | spanpair | aggr | topn 20\n",
 };
 

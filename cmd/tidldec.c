@@ -7,7 +7,7 @@ static const struct program program = {
     .letters = "l",
     .synopsis = "[-l] [file ...]",
     .help = "Decode TI TIDL timestamp logs to starts and stops, a track for each frame.\n\n"
-	    "  -l  make damage a warning\n\n"
+	    "  -l  skip bad lines, and make other damage a warning\n\n"
 	    "example: tidldec timestamp.log | spanpair | aggr\n",
 };
 

@@ -1,8 +1,9 @@
 #!/bin/sh
 # ds5profile: the 20 costliest functions in a DS-5 trace report.
-name=ds5profile synopsis='-s symbols [-s symbols ...] -t trace'
+name=ds5profile synopsis='[-l] -s symbols [-s symbols ...] -t trace'
 help='List the 20 costliest functions in a DS-5 trace report: by module, then by name alone.
 
+  -l                  skip bad lines, and make other damage a warning
   -s, --symbols file  symbols, in any form that symjoin takes
   -t, --trace file    the report
 
@@ -11,12 +12,13 @@ example: ds5profile -t trace.txt -s fw.elf'
 . "$(dirname "$0")/common.sh"
 
 # Options leave the front of the arguments, and symbol files join the back.
-trace='' left=$#
+trace='' lenient='' left=$#
 while [ "$left" -gt 0 ]; do
 	case $1 in
 	-t | -s | --trace | --symbols) [ "$left" -ge 2 ] || misuse "$1 needs a value" ;;
 	esac
 	case $1 in
+	-l) lenient=-l taken=1 ;;
 	-t* | --trace | --trace=*) take_value "$@" && trace=$value ;;
 	-s* | --symbols | --symbols=*) take_value "$@" && set -- "$@" "$value" ;;
 	-*) other_option "$1" ;;
@@ -29,7 +31,7 @@ done
 [ $# -gt 0 ] || misuse "no symbols: name them with -s"
 
 # shellcheck disable=SC2016
-stage ds5dec -- "$trace" | stage symjoin -- "$@" | stage aggr -c self,visits | stage awk -F '\t' '
+stage ds5dec ${lenient:+"$lenient"} -- "$trace" | stage symjoin -- "$@" | stage aggr -c self,visits | stage awk -F '\t' '
 function add(key) { cycles[key] += $4; visits[key] += $5 }
 
 NR > 1 && !/^#/ {

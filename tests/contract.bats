@@ -144,6 +144,7 @@ missing() (
 		grep -v '^#error' out >before
 		[ "$(wc -l <before)" -ge $(($(eval "$run good" | wc -l) - 6)) ]
 		warns "$run -l short" "$p: short:"
+		lacks err '-l '
 		cmp before out
 	done
 }

@@ -25,6 +25,20 @@ print(const char *name, const struct in_remark *r, const char *label, bool is_er
 }
 
 static void
+print_skipped(const char *name, struct in_remark first)
+{
+	struct buf label = {0};
+
+	if (first.count == 1)
+		buf_printf(&label, "1 bad line is skipped: ");
+	else
+		buf_printf(&label, "%" PRIu64 " bad lines are skipped; the first: ", first.count);
+	first.count = 1;
+	print(name, &first, label.p, false);
+	buf_free(&label);
+}
+
+static void
 print_guess(const char *name, const struct kind *kind)
 {
 	if (kind->advice != NULL)
@@ -34,24 +48,27 @@ print_guess(const char *name, const struct kind *kind)
 }
 
 void
-remarks_print(const struct in *in, const char *name, const char *readers, bool lenient)
+remarks_print(const struct in *in, const char *name, const char *readers)
 {
 	const struct kind *foreign = NULL;
+	bool skipped = in->skipped.count > 0;
 
-	if (in->state != IN_SOUND && !in->has_rows && readers != NULL)
+	if ((in->state != IN_SOUND || skipped) && !in->has_rows && readers != NULL)
 		foreign = kinds_foreign(in_head(in), readers);
 	if (foreign != NULL) {
-		print(name, &in->error, "", true);
+		print(name, skipped ? &in->skipped : &in->error, "", true);
 		print_guess(name, foreign);
 		return;
 	}
+	if (skipped)
+		print_skipped(name, in->skipped);
 	for (size_t i = 0; i < IN_WARNINGS && in->warnings[i].count > 0; i++)
 		print(name, &in->warnings[i], "", false);
 	if (in->upstream.count > 0) {
 		cli_inherit(in->upstream.text);
 		print(name, &in->upstream, "the input is from a failed run: ", true);
 	}
-	if (in->state == IN_DAMAGED && lenient)
+	if (in->state == IN_DAMAGED && in->lenient)
 		print(name, &in->error, "the rest is ignored: ", false);
 	else if (in->state != IN_SOUND)
 		print(name, &in->error, "", true);

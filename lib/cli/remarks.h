@@ -4,10 +4,7 @@
 
 #include "io/in.h"
 
-/*
- * `readers` is as for kinds_foreign, or NULL to make no guess at a wrong file's
- * kind. With `lenient`, damage is a warning.
- */
-void remarks_print(const struct in *in, const char *name, const char *readers, bool lenient);
+/* `readers` is as for kinds_foreign, or NULL to make no guess at a wrong file's kind. */
+void remarks_print(const struct in *in, const char *name, const char *readers);
 
 #endif

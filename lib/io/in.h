@@ -37,10 +37,13 @@ struct in {
 	struct str memory;
 	bool ended;
 	bool has_rows;    /* set by a reader once it has understood one: the input is of its kind */
+	bool lenient;     /* -l was given */
+	bool lost;        /* see in_lost */
 	struct out *tied; /* flushed before each read, to keep a pipeline live */
 	void (*on_read)(const struct in *);
 	enum in_state state;
 	struct in_remark error, warnings[IN_WARNINGS];
+	struct in_remark skipped;  /* the first bad line, and their count */
 	struct in_remark upstream; /* the first #error line */
 	char head[IN_HEAD];        /* the first bytes, to say what a wrong input is */
 	size_t head_size;
@@ -105,6 +108,37 @@ int in_unusable(struct in *in, const char *fmt, ...)
     PRINTFLIKE(2, 3); /* whole, but of no use here */
 int in_wrongkind(struct in *in, const char *fmt, ...) PRINTFLIKE(2, 3); /* of no use as a whole */
 int in_limit(struct in *in, const char *limit); /* such as "1,000,000 tracks" */
+
+/*
+ * Damage that is confined to the line just read; returns -1. With -l the line
+ * is only counted, and the input stays sound, so a decoder reads on:
+ *
+ *	while (in_line(in, &line) > 0) {
+ *		if (parse(in, line, &row) < 0)
+ *			continue;
+ *		if (in_lost(in))
+ *			insnout_gap(&out, ABSENT);
+ *		...
+ *	}
+ */
+int in_badline(struct in *in, const char *fmt, ...) PRINTFLIKE(2, 3);
+
+/* Whether bad lines were skipped since the last call. Ask before each row, and at the end. */
+static inline bool
+in_lost(struct in *in)
+{
+	bool lost = in->lost;
+
+	in->lost = false;
+	return lost;
+}
+
+/* The end of a message about damage that is to be expected. Empty if -l was given. */
+static inline const char *
+in_advice(const struct in *in)
+{
+	return in->lenient ? "" : " (-l makes this a warning)";
+}
 
 /* These are counted by format, and said once. */
 void in_warn(struct in *in, const char *fmt, ...) PRINTFLIKE(2, 3); /* about this place */

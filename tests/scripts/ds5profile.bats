@@ -24,3 +24,10 @@ load ../helpers/frontends
 	fails 'ds5profile -t "$data/trace.txt" -s nothing' 'nothing: No such file'
 	for p in ds5dec symjoin aggr sort; do failing $p "ds5profile -t $data/trace.txt -s $data/fw.elf"; done
 }
+
+@test "-l skips a bad line" {
+	echo '00001000 00000010 T f' >A
+	tsv 'Address Cycles' 'S:0x00001000 5' 'S:0x00001002 x' 'S:0x00001004 7' >trace
+	fails 'ds5profile -t trace -s A' trace:3:
+	warns 'ds5profile -l -t trace -s A' '1 bad line is skipped' && has out 'A/f (cycles: 12 - 100%'
+}

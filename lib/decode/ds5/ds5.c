@@ -69,6 +69,19 @@ gap(struct report *r, uint64_t cycles)
 	return r->counted ? advance(r, cycles) : 0;
 }
 
+/* The cycles of skipped lines are not known. */
+static int
+mark_lost(struct report *r)
+{
+	if (!in_lost(r->rows.in))
+		return 0;
+	if (r->branch_cycles > 0)
+		return gap(r, 0);
+	put_mark(r, STR(MODULE_TRACE), STR(MARK_GAP), NULL, NULL);
+	r->after_gap = true;
+	return 0;
+}
+
 /* `text` is what follows "Cycle Count:", as in "1,764 (I-Sync Packet)". */
 static int
 older_count(struct report *r, struct str text)
@@ -234,7 +247,7 @@ row(struct report *r)
 {
 	struct ds5_rows *rows = &r->rows;
 	struct str type = ds5rows_cell(rows, DS5_TYPE), opcode = ds5rows_cell(rows, DS5_OPCODE);
-	bool addressed = ds5rows_cell(rows, DS5_ADDRESS).n > 0;
+	bool addressed = ds5rows_cell(rows, DS5_ADDRESS).n > 0, is_instruction;
 	uint64_t cycles;
 
 	if (ds5rows_has(rows, DS5_CYCLES) != r->counted)
@@ -242,7 +255,7 @@ row(struct report *r)
 		    "reports with and without a Cycles column are joined here: give each as a "
 		    "file");
 	if (rows->assumed && !ds5rows_isopcode(opcode))
-		return in_unusable(
+		return (r->instructions > 0 ? in_badline : in_unusable)(
 		    rows->in, "'%.*s' is not an opcode" DS5_NAME_COLUMNS, QUOTE(opcode));
 	if (ds5rows_cycles(&r->rows, ds5rows_cell(rows, DS5_CYCLES), &cycles) < 0)
 		return -1;
@@ -250,9 +263,13 @@ row(struct report *r)
 		type = ds5rows_has(rows, DS5_OPCODE) && opcode.n == 0 ? STR("Function") :
 									STR("Instruction");
 	/* The exact comparison is much the quicker, and nearly every row meets it. */
-	if (str_eq(type, STR("Instruction")) || str_isnocase(type, "Instruction"))
-		return addressed ? instruction(r, cycles) :
-				   in_damaged(rows->in, "an instruction with no address");
+	is_instruction = str_eq(type, STR("Instruction")) || str_isnocase(type, "Instruction");
+	if (is_instruction && !addressed)
+		return in_badline(rows->in, "an instruction with no address");
+	if (mark_lost(r) < 0)
+		return -1;
+	if (is_instruction)
+		return instruction(r, cycles);
 	if (!str_isnocase(type, "Function"))
 		return event(r, type, cycles);
 	if (cycles > 0)
@@ -262,11 +279,24 @@ row(struct report *r)
 	return 0;
 }
 
+/* Unless it was plainly an instruction, a bad line may have named the next function. */
+static void
+doubt_function(struct report *r)
+{
+	struct str opcode = ds5rows_cell(&r->rows, DS5_OPCODE);
+
+	if (!str_isnocase(ds5rows_cell(&r->rows, DS5_TYPE), "Instruction") &&
+	    (opcode.n == 0 || !ds5rows_isopcode(opcode)))
+		r->function.n = 0;
+}
+
 static void
 sum_up(struct report *r)
 {
 	struct in *in = r->rows.in;
 
+	if (r->instructions > 0)
+		mark_lost(r);
 	if (r->branch_cycles > 0)
 		gap(r, 0);
 	release(r);
@@ -297,10 +327,14 @@ ds5_decode(struct in *in, const struct sink *sink, const void *options)
 	r.counted = ds5rows_has(&r.rows, DS5_CYCLES);
 	r.clock.rate = r.options->rate;
 	r.out = insnout_new(sink, r.counted ? ticks_unit(r.clock.rate) : STR(UNIT_INSNS));
-	if (got > 0 && !r.counted && r.options->rate.div != 0)
-		got = in_wrongkind(in, "-m needs cycles, and the report has no Cycles column");
-	while (got > 0 && row(&r) == 0)
-		got = ds5rows_next(&r.rows);
+	if (got != 0 && !r.counted && r.options->rate.div != 0)
+		in_wrongkind(in, "-m needs cycles, and the report has no Cycles column");
+	while (got != 0 && in->state == IN_SOUND) {
+		if (got < 0 || row(&r) < 0)
+			doubt_function(&r);
+		if (in->state == IN_SOUND)
+			got = ds5rows_next(&r.rows);
+	}
 	if (in->state != IN_REFUSED || r.held)
 		sum_up(&r);
 	csv_free(&r.rows.csv);

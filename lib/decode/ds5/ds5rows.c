@@ -147,7 +147,7 @@ static int
 split_carefully(struct ds5_rows *rows, struct str line)
 {
 	if (!csv_line(&rows->csv, line, rows->sep))
-		return in_damaged(rows->in, "a quoted cell is not closed");
+		return in_badline(rows->in, "a quoted cell is not closed");
 	if (!has_address(&rows->csv) && read_header(&rows->layout, &rows->csv)) {
 		rows->assumed = false;
 		return 0;
@@ -164,15 +164,15 @@ check_row(struct ds5_rows *rows)
 	int needed = MAX(rows->layout.place[DS5_ADDRESS], rows->layout.place[DS5_CYCLES]);
 
 	if (csv_used(&rows->csv) > rows->layout.ncells)
-		return in_damaged(rows->in,
+		return in_badline(rows->in,
 		    "the row has %zu columns, where the report has %zu; a cell that holds the "
 		    "separator needs quotes",
 		    n, rows->layout.ncells);
 	if (n <= (size_t)needed)
-		return in_damaged(rows->in, "the row has %zu of the report's %zu columns", n,
+		return in_badline(rows->in, "the row has %zu of the report's %zu columns", n,
 		    rows->layout.ncells);
 	if (address.n > 0 && !parse_address(address, &rows->address))
-		return in_damaged(rows->in, "'%.*s' is not an address such as S:0x80001000%s",
+		return in_badline(rows->in, "'%.*s' is not an address such as S:0x80001000%s",
 		    QUOTE(address), rows->assumed ? DS5_NAME_COLUMNS : "");
 	return 1;
 }
@@ -211,7 +211,7 @@ ds5rows_grouped(struct ds5_rows *rows, struct str text, uint64_t *cycles)
 		good = digits.n == 3 && num_parse(digits, &group) &&
 		    num_scale(*cycles, 1000, 1, cycles) && num_add(cycles, group);
 	}
-	return good ? 0 : in_damaged(rows->in, "'%.*s' is not a number of cycles", QUOTE(text));
+	return good ? 0 : in_badline(rows->in, "'%.*s' is not a number of cycles", QUOTE(text));
 }
 
 bool

@@ -189,9 +189,8 @@ peek_entry(struct in *in, struct renode_head *head, struct str *entry)
 		return in_result(in);
 	if (entry->n < size)
 		return in_damaged(in,
-		    "the dump is cut %zu bytes into an entry, as when Renode is killed (-l makes "
-		    "this a warning)",
-		    entry->n);
+		    "the dump is cut %zu bytes into an entry, as when Renode is killed%s", entry->n,
+		    in_advice(in));
 	entry->n = size;
 	return 1;
 }

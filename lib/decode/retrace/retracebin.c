@@ -20,9 +20,8 @@ static int
 end_record(struct trace *t, const char *what)
 {
 	if (t->record.cut)
-		return in_damaged(t->in,
-		    "the trace is cut in %s, as when Renode is killed (-l makes this a warning)",
-		    what);
+		return in_damaged(t->in, "the trace is cut in %s, as when Renode is killed%s", what,
+		    in_advice(t->in));
 	unpack_finish(&t->record);
 	return 0;
 }

@@ -51,6 +51,13 @@ without_symbol(struct str text)
 	return text;
 }
 
+static void
+mark_lost(struct retrace_out *t)
+{
+	if (in_lost(t->in))
+		insnout_gap(&t->insns, ABSENT);
+}
+
 static int
 text_instruction(struct retrace_out *t, struct str line)
 {
@@ -59,15 +66,17 @@ text_instruction(struct retrace_out *t, struct str line)
 	bool listed;
 
 	if (!num_parsepaddedhex(str_cut(&rest, ':'), 0x20, &addr))
-		return in_damaged(t->in, "'%.*s' is not an instruction's address", QUOTE(line));
+		return in_badline(t->in, "'%.*s' is not an instruction's address", QUOTE(line));
 	if ((opcode = str_word(&rest)).n == 0) {
+		mark_lost(t);
 		insnout_step(&t->insns, addr, FLOW_NONE);
 		return 0;
 	}
 	listed = !str_skipnocase(&opcode, "0x");
 	if (opcode.n % 2 != 0 ||
 	    !num_parsepaddedhex((struct str){opcode.p, MIN(opcode.n, 16)}, 0x20, &bits))
-		return in_damaged(t->in, "'%.*s' is not an opcode", QUOTE(opcode));
+		return in_badline(t->in, "'%.*s' is not an opcode", QUOTE(opcode));
+	mark_lost(t);
 	insnout_step(&t->insns, addr,
 	    listed && rest.n > 0 ?
 		mnemonic_flow(without_symbol(rest)) :
@@ -92,10 +101,12 @@ retracetext_read(struct retrace_out *t)
 		else if (str_skipnocase(&line, "Couldn't disassemble"))
 			retraceout_gap(t);
 		else if (t->insns.sample.time > 0 && !csv_isblank(line) && !is_extra(line))
-			in_damaged(in, "'%.*s' is not a line of an execution trace", QUOTE(line));
+			in_badline(in, "'%.*s' is not a line of an execution trace", QUOTE(line));
 		else if (t->insns.sample.time == 0 && in->line >= MAXTITLE)
 			break;
 	}
 	if (t->insns.sample.time == 0)
 		in_wrongkind(in, "not a Renode execution trace: no line starts with an address");
+	else
+		mark_lost(t);
 }

@@ -15,6 +15,8 @@ struct frame {
 	uint64_t stamps[FRAME + 1][WHOLE + 1][TIDL_PHASES];
 	struct tidl_device devices[TIDL_COMPONENTS];
 	unsigned components; /* a bit for each that has a row, stale or not */
+	unsigned repeats;    /* stamps that came again, with another time */
+	bool near_damage;
 };
 
 struct point {
@@ -42,6 +44,7 @@ struct stamp {
 struct log {
 	struct in *in;
 	struct map frames;
+	unsigned components; /* of all the frames */
 	ARRAY(struct stamp) stamps;
 };
 
@@ -57,11 +60,13 @@ read_frames(struct log *log)
 	struct tidl_rows rows = {.in = log->in};
 	struct tidl_row row;
 	struct frame *f = NULL;
-	unsigned components = 0;
 
 	while (tidlrows_next(&rows, &row) > 0) {
+		bool lost = in_lost(log->in);
 		uint64_t *stamp;
 
+		if (lost && f != NULL)
+			f->near_damage = true;
 		if ((f = map_get(&log->frames, MAP_KEY(row.frame))) == NULL) {
 			in_limit(log->in, "1,000,000 tracks: each frame is one");
 			break;
@@ -69,21 +74,24 @@ read_frames(struct log *log)
 		if (f->components == 0)
 			memset(f->stamps, 0xff, sizeof f->stamps);
 		f->number = row.frame;
-		components |= f->components |= 1U << row.component;
-		if (*(stamp = &f->stamps[row.component][row.call][row.phase]) != NONE) {
-			in_damaged(log->in,
+		f->near_damage |= lost;
+		stamp = &f->stamps[row.component][row.call][row.phase];
+		/* After two repeats, even a new stamp is taken to be another log's. */
+		if (*stamp != NONE || f->repeats >= 2) {
+			f->repeats += *stamp != row.microseconds;
+			in_badline(log->in,
 			    "frame %" PRIu64
 			    " has this stamp already; if logs were joined, give each as a file",
 			    row.frame);
-			break;
+			continue;
 		}
+		log->components |= f->components |= 1U << row.component;
 		*stamp = row.microseconds;
 		if (row.device.known)
 			f->devices[row.component] = row.device;
 	}
-	/* Damage may have taken the rest of the last frame, which must not pass as finished. */
-	if (log->in->state != IN_SOUND && f != NULL)
-		f->components = components;
+	if ((in_lost(log->in) || log->in->state != IN_SOUND) && f != NULL)
+		f->near_damage = true;
 	csv_free(&rows.csv);
 }
 
@@ -113,6 +121,9 @@ add_totals(struct log *log, struct frame *f)
 	uint64_t first = NONE, last = 0;
 	bool finished = true;
 
+	/* Damage may have taken a whole component, and the frame must not then pass as finished. */
+	if (f->near_damage)
+		f->components = log->components;
 	for (int c = 0; c < TIDL_COMPONENTS; c++) {
 		uint64_t start = f->stamps[c][TIDL_PFSA][TIDL_START],
 			 end = f->stamps[c][TIDL_PFW][TIDL_END];

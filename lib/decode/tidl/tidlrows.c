@@ -40,17 +40,17 @@ parse_row(struct tidl_rows *rows, struct str line, struct tidl_row *row)
 	size_t n;
 
 	if (!csv_line(&rows->csv, line, rows->sep) || ((n = csv_used(cells)) != 3 && n != 5))
-		return in_damaged(in,
+		return in_badline(in,
 		    "'%.*s' is not frame,COMPONENT:API:PHASE,microseconds[,type,id]", QUOTE(line));
 	if (!num_parsepadded(csv_cell(cells, 0), &row->frame))
-		return in_damaged(
+		return in_badline(
 		    in, "column 1: '%.*s' is not a frame number", QUOTE(csv_cell(cells, 0)));
 	if (!parse_key(csv_cell(cells, 1), row))
-		return in_damaged(in, "column 2: '%.*s' is not a stamp that TIDL writes",
+		return in_badline(in, "column 2: '%.*s' is not a stamp that TIDL writes",
 		    QUOTE(csv_cell(cells, 1)));
 	if (!num_parsepadded(csv_cell(cells, 2), &row->microseconds) ||
 	    row->microseconds > UINT64_MAX / 1000)
-		return in_damaged(in,
+		return in_badline(in,
 		    "column 3: '%.*s' is not a time in whole microseconds; a spreadsheet may have "
 		    "rewritten it",
 		    QUOTE(csv_cell(cells, 2)));
@@ -58,10 +58,10 @@ parse_row(struct tidl_rows *rows, struct str line, struct tidl_row *row)
 	if (n == 3)
 		return 1;
 	if (row->component == TIDL_EOP || row->call != TIDL_PFSA || row->phase != TIDL_START)
-		return in_damaged(in, "only EO1:PFSA:Start and EO2:PFSA:Start name a device");
+		return in_badline(in, "only EO1:PFSA:Start and EO2:PFSA:Start name a device");
 	if (!num_parse(csv_cell(cells, 3), &type) || type > 1 ||
 	    !num_parse(csv_cell(cells, 4), &id) || id > INT32_MAX)
-		return in_damaged(
+		return in_badline(
 		    in, "columns 4 and 5: a device is type 0 (DSP) or 1 (EVE), and an id");
 	row->device = (struct tidl_device){true, type == 1, (uint32_t)id};
 	return 1;
@@ -91,10 +91,12 @@ tidlrows_next(struct tidl_rows *rows, struct tidl_row *row)
 	while ((got = in_line(rows->in, &line)) > 0) {
 		if (csv_isblank(line))
 			continue;
-		if (rows->sep != 0 || (rows->sep = separator(line)) != 0)
-			return parse_row(rows, line, row);
-		if (rows->in->line >= MAXTITLE)
-			break;
+		if (rows->sep == 0 && (rows->sep = separator(line)) == 0) {
+			if (rows->in->line >= MAXTITLE)
+				break;
+		} else if (parse_row(rows, line, row) > 0) {
+			return 1;
+		}
 	}
 	return got >= 0 && rows->sep == 0 ? in_wrongkind(rows->in, NO_LOG) : got;
 }

@@ -40,13 +40,17 @@ void
 harness_decode(struct str bytes, int (*decoder)(struct in *, const struct sink *, const void *),
     const void *options)
 {
-	struct out out = {.fd = OUT_MEMORY};
-	struct in in;
+	for (int lenient = 0; lenient <= 1; lenient++) {
+		struct out out = {.fd = OUT_MEMORY};
+		struct in in;
 
-	in_mem(&in, bytes);
-	REQUIRE((decoder(&in, &(struct sink){&out, 1}, options) < 0) == (in.state != IN_SOUND));
-	harness_close(&in);
-	harness_events(&out);
+		in_mem(&in, bytes);
+		in.lenient = lenient;
+		REQUIRE(
+		    (decoder(&in, &(struct sink){&out, 1}, options) < 0) == (in.state != IN_SOUND));
+		harness_close(&in);
+		harness_events(&out);
+	}
 }
 
 void
