@@ -6,4 +6,7 @@
 
 void calls_step(struct calls *c, const struct insn *next);
 
+/* Writes a point of the same track, in time order with the starts and stops. */
+void calls_pass(struct calls *c, struct str line);
+
 #endif

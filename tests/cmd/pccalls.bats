@@ -308,3 +308,65 @@ handled='2 1 i m -'
 	trace m+0:jump f+0 $(repeat 33000 f+4:call g+0:ret) f+8:jump $(repeat 20 a+0:jump b+0:jump)
 	quiet "$counts" && is 'a 20' 'b 20' 'f 1' 'g 33000' 'm 1'
 }
+
+@test "a handler that ends in a tail call lasts until the return" {
+	trace m+0:jump m+4 i+0:jump g+0 g+4:ret m+8
+	finds '3 2 g m;i -' '2 3 i m -' '0 6 m - unfinished=1'
+	trace m+0:jump i+0:jump g+0:jump h+0:ret m+40 # first seen after a branch
+	finds '2 1 g m;i -' '3 1 h m;i -' '1 3 i m -' '0 5 m - unfinished=1'
+	trace m+0:jump m+8 i+0:jump g+0:ret j+0:ret m+12 # another follows at once
+	finds '3 1 g m;i -' '2 2 i m -' '4 1 j m -' '0 6 m - unfinished=1'
+	trace m+0:jump m+8 i+0:jump g+0:ret j+0:ret g+4:ret m+12 # or nests, after a return not taken
+	finds '4 1 j m;i;g -' '3 3 g m;i -' '2 4 i m -' '0 7 m - unfinished=1'
+	trace m+0:jump m+8 i+254 j+0:ret m+12 # it runs on into the next symbol
+	finds '3 1 j m;i -' '2 2 i m -' '0 5 m - unfinished=1'
+	trace m+0:jump m+8 i+0:jump g+0
+	finds '3 1 g m;i unfinished=1' '2 2 i m unfinished=1' '0 4 m - unfinished=1'
+	trace m+0:jump m+8 i+0:jump $(repeat 20 a+0:jump b+0:jump) c+0:ret m+12
+	quiet "$calls | grep '.i.m'" && is '2 42 i m -'
+}
+
+@test "a handler that first comes after a call or a return is recognised later" {
+	trace m+0:call i+0:jump g+0:ret f+0:jump h+0:ret m+4 i+0:ret m+8
+	finds '2 1 g m;i -' '1 2 i m -' '3 1 f m -' '4 1 h m -' '6 1 i m -' '0 8 m - unfinished=1'
+	trace m+0:call f+0:jump h+0:ret i+0:jump g+0:ret m+4 i+0:ret m+8
+	finds '1 1 f m -' '2 1 h m -' '4 1 g m;i -' '3 2 i m -' '6 1 i m -' '0 8 m - unfinished=1'
+}
+
+@test "in real builds, what a handler calls always stands on it" {
+	for build in $builds; do
+		gives "named $build | pccalls | spanpair | cut -f 11,12 | sed -n 's/^tick.*[^a-z]//p' | sort -u" timer
+	done
+}
+
+@test "a shared epilogue belongs to the function that jumps to it" {
+	for name in __riscv_restore_4 a.c:OUTLINED_FUNCTION_2; do
+		trace m+0:call f+0:jump r+0 r+4:ret i+0:ret m+4
+		awk -F '\t' -v OFS='\t' -v name=$name '$11 == "r" { $11 = name } 1' in >named && mv named in
+		finds "2 2 $name m;f -" '1 3 f m -' '4 1 i m -' '0 6 m - unfinished=1'
+	done
+}
+
+@test "a reset ends every open call" {
+	for last in f+4 f+4:jump f+4:ret; do
+		trace r+0:call f+0 $last r+0:call f+0
+		warns "$calls" '1 reset'
+		is '1 2 f r unfinished=1' '0 3 r - unfinished=1' '4 1 f r unfinished=1' '3 2 r - unfinished=1'
+	done
+}
+
+@test "the first address is no reset after a call, in a loop, or once its function has returned" {
+	trace r+0:call f+0:call r+0
+	quiet "$counts" && is 'f 1' 'r 2'
+	trace r+0 r+4:jump r+0
+	finds '0 3 r - unfinished=1'
+	trace f+0:ret m+8:call g+0:jump f+0:ret m+12
+	finds '0 1 f - -' '2 1 g m -' '3 1 f m -' '1 4 m - unfinished=1'
+}
+
+@test "marks stay in time order with the rows that are held back" {
+	trace m+0:jump f+0 f+4:call g+0:ret f+8 return f+12:call g+0:ret return f+16
+	gives 'pccalls in | cut -f 1,2,11' '0 start m' '1 stop m' '1 start f' '3 start g' '4 stop g' \
+		'5 mark return' '6 start g' '7 stop g' '7 mark return' '8 stop f'
+	quiet 'pccalls in | spanlaps'
+}

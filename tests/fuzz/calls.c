@@ -13,7 +13,7 @@ harness_run(struct str bytes)
 	    .handlers = &handlers};
 
 	for (size_t i = 0; i < COUNT(functions); i++)
-		functions[i] = (struct function){ABSENT, {&"abcdefgh"[i], 1}};
+		functions[i] = (struct function){ABSENT, {&"abcdefgh"[i], 1}, i == 7};
 	for (size_t i = 0; i + 1 < bytes.n; i += 2) {
 		unsigned addr = (unsigned char)bytes.p[i] % 128U * 2,
 			 bits = (unsigned char)bytes.p[i + 1];
@@ -29,8 +29,9 @@ harness_run(struct str bytes)
 			(enum flow)(bits % 4)});
 	}
 	frames_break(&c);
+	REQUIRE(c.queue.rows.n == 0);
 	REQUIRE(harness_events(&out) == 0);
 	mem_free(c.stack.at);
-	mem_free(c.queue.rows.at);
+	pending_free(&c.queue);
 	map_free(&handlers);
 }
