@@ -19,7 +19,7 @@ static const struct program program = {
 };
 
 static struct timeline t = {.tracks = MAP(struct timeline_track, EV_MAXTRACKS),
-    .names = MAP(struct timeline_name, KEY_MAXGROUPS),
+    .names = MAP(struct swatch, KEY_MAXGROUPS),
     .marks = MAP(struct swatch, KEY_MAXGROUPS)};
 static struct duration from, to = {UINT64_MAX, false};
 static bool has_from, has_to;
@@ -92,7 +92,7 @@ row(struct in *in, const struct ev *e)
 	    .longest = e->value,
 	    .weight = (double)e->value};
 	const struct timeline_track *track;
-	struct timeline_name *name;
+	struct swatch *name;
 
 	timeless += !e->has_time;
 	samples += e->kind == EV_SAMPLE;
@@ -107,15 +107,14 @@ row(struct in *in, const struct ev *e)
 		return 0;
 	if ((track = find_track(e)) == NULL)
 		return in_limit(in, EV_TRACK_LIMIT);
-	if ((bar.name = map_get(e->kind == EV_SPAN ? &t.names : &t.marks, e->name)) == NULL)
+	if ((name = map_get(e->kind == EV_SPAN ? &t.names : &t.marks, e->name)) == NULL)
 		return in_limit(in, KEY_GROUP_LIMIT);
+	bar.name = name;
 	bar.track = track->number - 1;
 	bar.depth = depth_of(e);
 	if (e->kind == EV_SPAN) {
-		name = (struct timeline_name *)bar.name;
-		name->swatch.weight += (double)e->value;
-		if (name->count++ == 0 || e->value > name->longest.longest)
-			name->longest = bar;
+		name->weight += (double)e->value;
+		outliers_add(&t.outliers, e, &bar);
 	}
 	barmerge_add(&t.bars, bar);
 	return 0;

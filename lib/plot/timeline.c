@@ -4,12 +4,7 @@
 #include "event/cell.h"
 #include "event/quantity.h"
 
-enum { MAXLANES = 400, MAXROWLANES = 160, MAXOVERLAP = 4, MAXOUTLIERS = 3 };
-enum {
-	OUTLIER_COUNT = 10, /* the fewest spans of a name that can have an outlier */
-	OUTLIER_FACTOR = 4, /* it is over this many times as long as their mean */
-	OUTLIER_SPREAD = 10 /* and at most this many times shorter than the worst outlier */
-};
+enum { MAXLANES = 400, MAXROWLANES = 160, MAXOVERLAP = 4 };
 enum { OUTLIER_DIGITS = 3, START_DIGITS = 7 };
 
 /* In pixels. */
@@ -37,10 +32,9 @@ struct row {
 struct layout {
 	struct timeline *t;
 	struct row rows[BARMERGE_MAXROWS], *order[BARMERGE_MAXROWS];
-	size_t nrows, noutliers;
+	size_t nrows;
 	unsigned lanes;
 	double lane_height;
-	const struct timeline_name *outliers[MAXOUTLIERS];
 };
 
 static void
@@ -141,36 +135,6 @@ fill_rows(struct layout *l)
 	}
 }
 
-static double
-usual_length(const struct timeline_name *name)
-{
-	return (name->swatch.weight - (double)name->longest.longest) / (double)(name->count - 1);
-}
-
-/* A span far longer than the others of its name may be under a pixel, so it is pointed out. */
-static void
-find_outliers(struct layout *l)
-{
-	for (size_t i = 0; i < l->t->names.records.n; i++) {
-		const struct timeline_name *name = l->t->names.records.at[i];
-		size_t k = l->noutliers;
-
-		if (name->count < OUTLIER_COUNT ||
-		    (double)name->longest.longest <= OUTLIER_FACTOR * usual_length(name))
-			continue;
-		for (; k > 0 && l->outliers[k - 1]->longest.longest < name->longest.longest; k--)
-			if (k < MAXOUTLIERS)
-				l->outliers[k] = l->outliers[k - 1];
-		if (k < MAXOUTLIERS)
-			l->outliers[k] = name;
-		l->noutliers = MIN(l->noutliers + 1, MAXOUTLIERS);
-	}
-	while (l->noutliers > 1 &&
-	    l->outliers[l->noutliers - 1]->longest.longest <
-		l->outliers[0]->longest.longest / OUTLIER_SPREAD)
-		l->noutliers--;
-}
-
 static void
 place_rows(struct layout *l)
 {
@@ -178,7 +142,7 @@ place_rows(struct layout *l)
 	double left = 0, right = 0;
 
 	l->lane_height = MAX(THINNEST, MIN(LANE, ROOMY / MAX(l->lanes, 1)));
-	plot->y = SVG_TOP + SVG_LINE * (double)l->noutliers;
+	plot->y = SVG_TOP + SVG_LINE * (double)l->t->outliers.n;
 	plot->height = 0;
 	for (size_t i = 0; i < l->nrows; i++) {
 		struct row *row = l->order[i];
@@ -268,22 +232,22 @@ draw_row(struct svg *s, const struct layout *l, const struct row *row)
 	    buf_str(&row->note));
 }
 
-/* Its caption is on a line of its own above the plot, on whichever side has room. */
+/* It may be under a pixel, so it gets a caption above the plot, on whichever side has room. */
 static void
-draw_outlier(struct svg *s, const struct layout *l, const struct timeline_name *name, double y)
+draw_outlier(struct svg *s, const struct layout *l, const struct outlier *o, double y)
 {
 	const struct axis *axis = &l->t->axis;
-	const struct row *row = &l->rows[barmerge_row(&l->t->bars, name->longest.track)];
-	double left = axis_x(axis, name->longest.first), right = axis_x(axis, name->longest.last);
+	const struct row *row = &l->rows[barmerge_row(&l->t->bars, o->bar.track)];
+	double left = axis_x(axis, o->bar.first), right = axis_x(axis, o->bar.last);
 	double x = (left + right) / 2;
 	bool leftwards = x > SVG_WIDTH / 2.0;
 	struct buf text = {0};
 
-	legend_addname(&text, map_key(name), LABEL);
+	legend_addname(&text, map_key(o->bar.name), LABEL);
 	buf_add(&text, STR(": "));
-	axis_addamount(&text, name->longest.longest, axis->unit, OUTLIER_DIGITS);
+	axis_addamount(&text, o->bar.longest, axis->unit, OUTLIER_DIGITS);
 	buf_add(&text, STR(", usually "));
-	axis_addamount(&text, (uint64_t)(usual_length(name) + 0.5), axis->unit, OUTLIER_DIGITS);
+	axis_addamount(&text, o->usual, axis->unit, OUTLIER_DIGITS);
 	svg_line(s, "alert", x, y - ALERT, x, y + ALERT);
 	if (right - left < EASILY_SEEN)
 		svg_line(s, "alert", x, axis->plot.y - 3, x, row->y + row->height);
@@ -308,8 +272,8 @@ draw(struct svg *s, struct layout *l)
 	axis_across(s, &t->axis, STR("time"));
 	for (size_t i = 0; i < l->nrows && s->body.buf.n <= SVG_BUDGET; i++)
 		draw_row(s, l, l->order[i]);
-	for (size_t i = 0; i < l->noutliers; i++)
-		draw_outlier(s, l, l->outliers[i], SVG_TOP + 4 + SVG_LINE * (double)i);
+	for (size_t i = 0; i < t->outliers.n; i++)
+		draw_outlier(s, l, &t->outliers.worst[i], SVG_TOP + 4 + SVG_LINE * (double)i);
 	return legend_draw(
 	    s, t->names.records.at, t->names.records.n, plot->y + plot->height + AXIS_BELOW);
 }
@@ -322,7 +286,7 @@ timeline_draw(struct svg *s, struct timeline *t)
 
 	legend_colour(&t->names);
 	name_rows(&l);
-	find_outliers(&l);
+	outliers_finish(&t->outliers);
 	for (;; t->bars.grain++) {
 		barmerge_merge(&t->bars);
 		height = draw(s, &l);

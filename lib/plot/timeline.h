@@ -3,7 +3,7 @@
 #define TIMELINE_H
 
 #include "plot/axis.h"
-#include "plot/barmerge.h"
+#include "plot/outliers.h"
 
 /* Its map key is the run and track. */
 struct timeline_track {
@@ -11,16 +11,10 @@ struct timeline_track {
 	struct str label, note; /* from the rowlabel and rownote attrs; may be empty */
 };
 
-/* Its map key is the name. The swatch's weight is the sum of its spans. */
-struct timeline_name {
-	struct swatch swatch;
-	uint64_t count;
-	struct bar longest;
-};
-
 struct timeline {
 	struct barmerge bars;
-	struct map tracks, names, marks; /* marks holds a struct swatch for each name */
+	struct outliers outliers;
+	struct map tracks, names, marks; /* the last two hold a struct swatch for each name */
 	struct axis axis;                /* all but its plot */
 	bool several_runs;
 };

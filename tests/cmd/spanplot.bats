@@ -83,3 +83,26 @@ load ../helpers/plots
 		done
 	done
 }
+
+# calls NAME STACK LENGTH ...: one span of each length, 1,000 ns apart.
+calls() {
+	local length time=0
+	for length in "${@:3}"; do span $((time += 1000)) "$length" "$1" "$2"; done
+}
+
+@test "an outlier is measured against the median" {
+	calls f - 10 10 10 10 10 20 30 300 400 500 900 >in
+	exits 0 'spanplot in >svg' && has svg 'f: 900 ns, usually 20 ns'
+	calls f - 10 10 10 10 100 100 100 100 100 400 >in
+	exits 0 'spanplot in >svg' && lacks svg usually
+}
+
+@test "a span is compared only with those of its caller, and not with its own recursion" {
+	short=(5 5 5 5 5 5 5 5 5 5 5 5) long=(234 234 234 234 234 234 234 234 234 234)
+	{ calls f main "${long[@]}" && calls f 'main;f' "${short[@]}" 99 && calls f 'main;g' "${short[@]}"; } >in
+	exits 0 'spanplot in >svg' && lacks svg usually
+	calls f main 990 >>in
+	exits 0 'spanplot in >svg' && has svg 'f: 990 ns, usually 234 ns'
+	exits 0 'retracedec "$data/trace.bin" | symjoin "$data/fw.elf" | pccalls | spanpair | spanplot >svg'
+	lacks svg 'class="alert"'
+}
