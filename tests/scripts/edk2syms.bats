@@ -31,3 +31,27 @@ log() { printf '%s\r\n' "$@" >log; }
 	fails 'edk2syms "$data/build.log"' 'no add-symbol-file'
 	fails 'edk2syms nothing' 'nothing: No such file'
 }
+
+@test "a module listed at its .text and at its base counts once, and a second copy counts" {
+	: >A.dll
+	for pair in '0x10240 0x10000' '0x11000 0x10000' '0x20000 0x10000'; do
+		log "add-symbol-file A.dll ${pair% *}" "add-symbol-file A.dll ${pair#* }"
+		quiet 'edk2syms log' && is "A.dll@${pair% *}"
+		quiet 'sort log | edk2syms' && is "A.dll@${pair% *}"
+	done
+	log 'add-symbol-file A.dll 0x10240' 'add-symbol-file A.dll 0x11240'
+	gives 'edk2syms log' A.dll@0x10240 A.dll@0x11240
+}
+
+@test "an unloaded module is left out only if a later one overlaps it" {
+	echo '00000000 00003000 T f' | tee Old.dll Far.dll >New.dll
+	reload() { log 'add-symbol-file Old.dll 0x100011000' 'remove-symbol-file Old.dll 0x00011000' "add-symbol-file $1" 'add-symbol-file Far.dll 0x9000'; }
+	for place in 0x100011000 0x100013000 0x10000F000; do
+		reload "New.dll $place"
+		warns 'edk2syms log' 'log:1: Old.dll is left out' Old.dll@0x100011000 && is "New.dll@$place" Far.dll@0x9000
+	done
+	reload 'New.dll 0x100014000'
+	quiet 'edk2syms log' && is Old.dll@0x100011000 New.dll@0x100014000 Far.dll@0x9000
+	reload 'Old.dll 0x100011000'
+	quiet 'edk2syms log' && is Old.dll@0x100011000 Far.dll@0x9000
+}
