@@ -1,4 +1,5 @@
 #include "sym/ds5listing.h"
+#include "sym/symname.h"
 #include "io/csv.h"
 #include "io/sniff.h"
 
@@ -45,7 +46,7 @@ symbol_line(struct listing *l, struct in *in, struct str line)
 	if (!take_address(&rest, &entry.addr) || str_trim(rest).n == 0)
 		return in_damaged(in, "'%.*s' is not an address and a name", QUOTE(line));
 	entry.name = arena_copy(&l->names, str_trim(rest));
-	if (!sym_isinternal(entry.name))
+	if (!symname_isinternal(entry.name))
 		*ARRAY_PUSH(l->entries) = entry;
 	return 0;
 }

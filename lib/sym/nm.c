@@ -1,11 +1,12 @@
 #include "sym/nm.h"
+#include "sym/symname.h"
 #include "io/csv.h"
 
 /* A symbol with no size is not taken to reach one that is further off than this. */
 enum { FAR = 1 << 20 };
 
 struct list {
-	ARRAY(struct sym_entry) entries;
+	ARRAY(struct sym_entry) entries, absolutes;
 	struct arena names;
 	bool thumb;
 	size_t functions, odd;            /* those at odd addresses */
@@ -48,9 +49,17 @@ parse_line(struct list *list, struct str line)
 		return false;
 	line = str_trim(line);
 	entry.name = str_trim(str_cut(&line, '\t')); /* nm -l and kallsyms add more after a tab */
-	list->thumb |= sym_isinternal(entry.name) && entry.name.n > 1 && entry.name.p[1] == 't';
-	if (sym_isinternal(entry.name) || str_has(STR("AaNn-?"), type.p[0]))
+	list->thumb |= symname_isthumb(entry.name);
+	if (symname_isinternal(entry.name) || str_has(STR("Nn-?"), type.p[0]))
 		return true;
+	if (ascii_lower(type.p[0]) == 'a') {
+		if (entry.size > 0) {
+			entry.name = arena_copy(&list->names, entry.name);
+			entry.binding = type.p[0] == 'a' ? SYM_LOCAL : SYM_GLOBAL;
+			*ARRAY_PUSH(list->absolutes) = entry;
+		}
+		return true;
+	}
 	if (str_has(STR("TtWwi"), type.p[0]) && !(entry.size == 0 && is_end_marker(entry.name))) {
 		entry.name = arena_copy(&list->names, entry.name);
 		if (type.p[0] == 't')
@@ -117,6 +126,11 @@ add_module(struct list *list, struct symtab *symtab)
 			list->entries.at[i].addr &= ~UINT64_C(1);
 		sym_add(symtab, m, list->entries.at[i]);
 	}
+	for (size_t i = 0; i < list->absolutes.n; i++) {
+		if (list->thumb)
+			list->absolutes.at[i].addr &= ~UINT64_C(1);
+		sym_addabsolute(symtab, m, list->absolutes.at[i]);
+	}
 	ARRAY_SORT(list->entries, by_address);
 	add_code(list, m);
 	/* The C library's _init has a section of its own, before .text. */
@@ -155,8 +169,8 @@ nm_load(struct in *in, struct symtab *symtab)
 		    QUOTE(line), line.p[line.n - 1] == ':' ? "; give nm one linked file" : "");
 		break;
 	}
-	in->has_rows = list.functions > 0;
-	if (list.functions == 0)
+	in->has_rows = list.functions + list.absolutes.n > 0;
+	if (!in->has_rows)
 		in_wrongkind(in,
 		    "no symbols for code: this is not an ELF file, nm's output (as in '08000130 T "
 		    "main', with "
@@ -165,6 +179,7 @@ nm_load(struct in *in, struct symtab *symtab)
 		add_module(&list, symtab);
 	check_form(in, &list);
 	mem_free(list.entries.at);
+	mem_free(list.absolutes.at);
 	arena_free(&list.names);
 	return in_result(in);
 }

@@ -1,4 +1,5 @@
 #include "sym/pickle.h"
+#include "sym/symname.h"
 #include "base/map.h"
 
 /* The opcodes of protocol 0 that plain data needs. */
@@ -257,7 +258,7 @@ add_functions(struct symtab *symtab, const struct map *modules, const struct ite
 
 		number_in(place->value, "end", &end);
 		if (m == NULL || !number_in(place->value, "start", &entry.addr) ||
-		    (entry.addr == 0 && end == 0))
+		    (entry.addr == 0 && end == 0) || symname_isinternal(entry.name))
 			continue;
 		/*
 		 * profile.py's end addresses can be far off. sym_finish cuts them to the

@@ -144,3 +144,71 @@ like_binutils() {
 	{ printf "((dS'm'\n(dS'start'\nI4096\nsS'end'\nI8191\nss(d" && range b 4608 4352 && range c 4352 8191 && printf t.; } >pickle
 	gives "at 0x1104 0x1204 | symjoin pickle | $shown" 'm c off=4' 'm b off=4'
 }
+
+labels=('.L3' '.LBB0_1' 'LBB0_1' '$L12' '$BB0_1' 'L1.24' '|L1.24|' '__arm_cp.0_0' '__tagsym$$used.1' '??f_1'
+	'??DataTable2' '.text_32' '.text' 'ER_ROM$$Limit' '$C$L3' '$C$RL0' '$C$DW$L$f$2$B')
+
+@test "a compiler's local label is no function, in a list" {
+	for label in "${labels[@]}"; do
+		list '00001001 T f' "00001010 t $label" '00001020 00000002 T g'
+		gives "at 0x1014 | symjoin fw | $shown" 'fw f off=19'
+	done
+	list '00001000 t i.poll' '00001000 t poll' '00001020 00000002 T g'
+	gives 'at 0x1004 | symjoin fw | cut -f 11' poll
+}
+
+@test "a function whose name only looks like a label keeps it" {
+	for name in L1 LBB_init '$Sub$$f' '$Ven$TT$L$$f' '$Tramp$TT$L$PI$$f' '?Subroutine0' '??0A@@QAE@XZ' .omp_outlined. i.isra.0; do
+		list '00001000 T f' "00001010 t $name" '00001020 00000002 T g'
+		gives 'at 0x1014 | symjoin fw | cut -f 11' "$name"
+	done
+}
+
+# assemble: the file "code" from Thumb assembly on stdin, with .text at 0x1000 and .data at 0x8000.
+assemble() { arm-none-eabi-gcc -mthumb -nostdlib -Wl,-e,0,-Ttext=0x1000,-Tdata=0x8000 -x assembler - -o code; }
+
+@test "a compiler's local label is no function, though an ELF file says that it is" {
+	needs arm-none-eabi-gcc
+	for label in f "${labels[@]/#.text/.textrw}"; do
+		printf '.type "%s", %%function\n"%s": nop\n' "$label" "$label"
+	done | assemble
+	gives 'at $(seq 4096 2 4130 | xargs printf "0x%x ") | symjoin code | cut -f 11 | uniq' f
+}
+
+@test "a sized function counts in a data section, and a variable does not" {
+	needs arm-none-eabi-gcc
+	printf '%s\n' 'f: nop' .data '.type ram, %function' 'ram: nop; nop' '.size ram, 4' 'v: .word 0' '.size v, 4' | assemble
+	gives "at 0x8002 0x8004 | symjoin code | $shown" 'code ram off=2' '- (unknown) -'
+	gives "at 0x2000 0x9002 | symjoin code@0x2000 | $shown" 'code f off=0' 'code ram off=2'
+}
+
+@test "an absolute function counts, stays put, and yields to the ROM's own symbols" {
+	needs arm-none-eabi-gcc arm-none-eabi-nm
+	printf '%s\n' 'f: nop' '.size f, 2' '.global rom' '.type rom, %function' '.set rom, 0x301' '.size rom, 6' | assemble
+	arm-none-eabi-nm -S code >listed
+	list '00000300 00000006 T own'
+	for file in code listed; do
+		gives "at 0x304 0x306 0x2000 | symjoin m=$file@0x2000 | $shown" 'm rom off=4' '- (unknown) -' 'm f off=0'
+		quiet "at 0x304 | symjoin $file fw | $shown" && is 'fw own off=4'
+	done
+}
+
+@test "a function counts past 65,280 sections" {
+	needs arm-none-eabi-as
+	awk 'BEGIN { for (i = 0; i < 65600; i++) print ".section s" i ", \"\"" }' >code.s
+	printf '%s\n' '.section .text, "ax", %progbits, unique, 1' '.type far, %function' 'far: nop' '.size far, 4' >>code.s
+	arm-none-eabi-as code.s -o code
+	gives "at 0x2 | symjoin code | $shown" 'code far off=2'
+}
+
+@test "an object built with -ffunction-sections is called not linked" {
+	needs arm-none-eabi-gcc
+	echo 'void f(void) {} void g(void) {}' | arm-none-eabi-gcc -ffunction-sections -c -x c - -o code
+	fails 'symjoin code' 'not linked' && lacks err stripped
+}
+
+@test "where calls land is checked wherever flow is among the attrs" {
+	retracedec "$data/trace.bin" >events
+	warns 'sed "s/flow=call/a=1;&;b=2/" events | symjoin "$data/fw/arm-O0.elf"' 'another build'
+	exits 0 'sed "s/flow=call/over&/" events | symjoin "$data/fw/arm-O0.elf"' && lacks err 'calls land'
+}
