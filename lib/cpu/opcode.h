@@ -18,4 +18,7 @@ struct opcode_mix {
 /* For a trace that does not name the set: it is kept until an instruction proves the other. */
 enum flow opcode_mixedflow(struct opcode_mix *mix, uint64_t addr, uint32_t opcode, size_t size);
 
+/* Whether the opcode, read as A32, is an unconditional b or bl, and where that goes. */
+bool opcode_a32target(uint64_t addr, uint32_t opcode, uint64_t *target);
+
 #endif
