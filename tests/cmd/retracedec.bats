@@ -14,7 +14,15 @@ load ../helpers/common
 @test "lost instructions are a gap" {
 	printf '%s\n' '0x00000010:   bf00  nop' "Couldn't disassemble opcode at PC 0x12" '0x00000020:   bf00  nop' >in
 	warns 'retracedec in | cut -f 1,2,10,11' lost
-	is '0 sample - -' '1 mark trace gap' '1 sample - -'
+	is '0 sample - -' '1 sample - -' '2 mark trace gap' '2 sample - -'
+}
+
+@test "an instruction that Renode could not disassemble still counts" {
+	printf '%s\n' "Couldn't disassemble opcode at PC 0x10" "Couldn't disassemble opcode at PC 0x14" 0x16 >in
+	quiet 'retracedec in | cut -f 1,2,7'
+	is '0 sample 0x10' '1 sample 0x14' '2 sample 0x16'
+	warns 'sed 1q in | retracedec | cut -f 7,11' lost
+	is '0x10 -' '- gap'
 }
 
 @test "every binary version, with its extra data" {
@@ -28,8 +36,15 @@ load ../helpers/common
 		1:2 1:4 1:1 1:0 $thumb $bl 1:1 1:2 8:5 1:0 $bx 1:0
 		1:3 1:4 1:1 1:0 $thumb $bl 1:1 1:2 8:5 8:6 1:0 $bx 1:0
 		1:4 1:4 1:1 1:0 $thumb $bl 1:1 1:2 8:5 8:6 8:7 $more 1:0 $bx 1:0
-		1:5 1:4 1:1 1:1 $thumb $bl 1:0 $bx 1:0
+		1:5 1:4 1:1 1:1 $thumb 4:0x10 1:4 2:0xf7ff 2:0xffdb 1:0 $bx 1:0
 	END
+}
+
+@test "Thumb's halfwords in memory order, also before the version said so" {
+	code='4:0x10 1:4 2:0xf04f 2:0x0001 1:0 4:0x14 1:4 2:0xf000 2:0xf81a 1:0' # mov.w, bl
+	bytes s:ReTrace 1:4 1:4 1:1 1:0 1:5 s:thumb "$code" >v4
+	bytes s:ReTrace 1:5 1:4 1:1 1:2 1:6 s:armv7a 1:5 s:thumb 1:1 8:2 "$code" 1:0 8:1 4:0x20 1:4 4:0xeb00f000 1:0 >v5
+	gives 'retracedec v4 v5 | cut -f 13' - flow=call - flow=call flow=call
 }
 
 @test "blocks say which instruction set they are in" {
@@ -98,6 +113,30 @@ flows() {
 		- dmb
 		- mrs r0, apsr
 		- sdiv r0, r1, r2
+	END
+}
+
+@test "flow agrees with binutils: Armv8.1-M" {
+	flows thumb arm-none-eabi -march=armv8.1-m.main+mve+pacbti '.syntax unified; .thumb; 0:' <<-'END'
+		jump wls lr, r0, 1f
+		jump wlstp.8 lr, r0, 1f
+		jump le lr, 0b
+		jump le 0b
+		jump letp lr, 0b
+		jump bxaut r0, r1, r2
+		ret bxaut ip, lr, sp
+		ret bxns lr
+		call blxns r0
+		- dls lr, r0
+		- dlstp.32 lr, r0
+		- lctp
+		- vctp.16 r0
+		- bf 1f, 0b
+		- bfl 1f, 0b
+		- bflx 1f, r0
+		- clrm {r0, APSR}
+		- 1: autg ip, lr, sp
+		- bti
 	END
 }
 
@@ -196,6 +235,45 @@ flows() {
 @test "with opcodes alone, a return from Thumb is to A32 again" {
 	printf '%s\n' '0x1000: 0xFA000002' '0x1010: 0x4770' '0x1004: 0xEAFFFFFD' >in
 	gives 'retracedec -A arm in | cut -f 13' flow=call flow=ret flow=jump
+}
+
+@test "with opcodes alone, the branch in a veneer is A32" {
+	printf '%s\n' '0x1000: 0xF000F802' '0x1008: 0x4778' '0x100C: 0xEA000003' >in
+	gives 'retracedec -A arm in | cut -f 13' flow=call flow=jump flow=jump
+}
+
+@test "with opcodes alone, the next address tells an A32 branch from Thumb arithmetic" {
+	# Thumb's nop is interrupted. The vector's b goes to subs pc, lr, and that to Thumb's add.w.
+	printf '%s\n' '0x1002: 0xBF00' '0x18: 0xEA000008' '0x40: 0xE25EF004' '0x1004: 0xEB010002' '0x1008: 0x4770' >in
+	gives 'retracedec -A arm in | cut -f 13' - flow=jump flow=ret - flow=ret
+}
+
+@test "with opcodes alone, a Thumb function can begin with bl" {
+	printf '%s\n' '0x1000: 0xE12FFF1C' '0x2000: 0xF000F802' >in
+	gives 'retracedec -A arm in | cut -f 13' flow=jump flow=call
+}
+
+# The opcodes in the next two tests are from llvm-mc 22.
+@test "RISC-V's Zcmp and Zcmt" {
+	printf '%s\n' '0x10:   b842  cm.push {ra}, -16' '0x12:   a082  cm.jalt 32' '0x20:   a07e  cm.jt 31' \
+		'0x30:   ba42  cm.pop {ra}, 16' '0x32:   be42  cm.popret {ra}, 16' '0x14:   bc52  cm.popretz {ra, s0}, 16' >in
+	gives 'retracedec in | cut -f 13' - flow=call flow=jump - flow=ret flow=ret
+	agree 'retracedec in' "awk '{ print \$1, \"0x\" \$2 }' in | retracedec -A riscv32"
+}
+
+@test "c.fsdsp has the same opcodes, and no flow" {
+	printf '%s\n' '0x10: 0xA082' '0x12: 0xBE42' '0x100: 0x0001' >in
+	gives 'retracedec -A riscv64 in | cut -f 13' - - -
+	while read -r model flow; do
+		bytes s:ReTrace 1:4 1:4 1:1 1:0 "1:$((8 + ${#model}))" s:riscv32 1:32 "s:$model" \
+			4:0x10 1:2 2:0xbe42 1:0 4:0x100 1:2 2:1 1:0 >in
+		gives 'retracedec in | cut -f 13' "$flow" -
+	done <<-END
+		rv32gc -
+		rv32imafdc_zicsr -
+		rv32imac_zicond flow=ret
+		rv32imafd_zca_zcmp flow=ret
+	END
 }
 
 @test "a title that spells the binary magic in another case is only a title" {

@@ -16,6 +16,7 @@ retrace_decode(struct in *in, const struct sink *sink, const void *options)
 		retracebin_read(&t);
 	else
 		retracetext_read(&t);
+	retraceout_end(&t);
 	if (t.insns.sample.time == 0 && in->state == IN_SOUND)
 		in_note(in, "the trace has a header but no instructions");
 	return in_result(in);

@@ -13,6 +13,7 @@ struct trace {
 	unsigned version;
 	size_t pc_size;
 	bool has_opcodes, blocks;
+	bool memory_order;  /* of Thumb's two halfwords, as from version 5 */
 	enum isa sets[256]; /* by a block's number for them */
 };
 
@@ -29,7 +30,10 @@ end_record(struct trace *t, const char *what)
 static enum isa
 take_triple(struct trace *t)
 {
-	return isa_oftriple(unpack_bytes(&t->record, unpack_byte(&t->record)));
+	struct str triple_and_model = unpack_bytes(&t->record, unpack_byte(&t->record));
+
+	t->out->zcm = zcm_ofmodel(triple_and_model);
+	return isa_oftriple(triple_and_model);
 }
 
 static void
@@ -61,6 +65,7 @@ read_header(struct trace *t)
 	t->pc_size = unpack_byte(&t->record);
 	has_opcodes = unpack_byte(&t->record);
 	t->has_opcodes = has_opcodes == 1;
+	t->memory_order = t->version >= 5;
 	if (t->record.cut)
 		return end_record(t, "its header");
 	if (t->version < 1 || t->version > 5)
@@ -116,6 +121,20 @@ skip_extras(struct trace *t)
 	return 0;
 }
 
+/*
+ * Puts the first halfword of a Thumb opcode of four bytes on top. Renode changed
+ * their order some weeks before it changed the version, so the opcodes count too.
+ */
+static uint32_t
+order_halfwords(struct trace *t, uint32_t opcode)
+{
+	const uint32_t least_first = 0xe800;
+
+	if (opcode >> 16 < least_first && (opcode & 0xffff) >= least_first)
+		t->memory_order = true;
+	return t->memory_order ? opcode << 16 | opcode >> 16 : opcode;
+}
+
 static int
 read_instruction(struct trace *t, enum isa isa)
 {
@@ -136,8 +155,12 @@ read_instruction(struct trace *t, enum isa isa)
 	}
 	if ((t->version >= 2 && skip_extras(t) < 0) || end_record(t, "an instruction") < 0)
 		return -1;
-	insnout_step(&t->out->insns, addr,
-	    t->has_opcodes ? retraceout_flow(t->out, isa, addr, opcode, size) : FLOW_NONE);
+	if (isa == ISA_THUMB && size == 4)
+		opcode = order_halfwords(t, opcode);
+	if (t->has_opcodes)
+		retraceout_opcode(t->out, isa, addr, opcode, size);
+	else
+		retraceout_step(t->out, addr, FLOW_NONE);
 	return 0;
 }
 
@@ -167,7 +190,7 @@ read_blocks(struct trace *t)
 			if (read_instruction(t, isa) < 0)
 				return;
 		if (left > 0)
-			retraceout_gap(t->out);
+			retraceout_lost(t->out);
 	}
 }
 

@@ -52,10 +52,10 @@ without_symbol(struct str text)
 }
 
 static void
-mark_lost(struct retrace_out *t)
+mark_skipped(struct retrace_out *t)
 {
 	if (in_lost(t->in))
-		insnout_gap(&t->insns, ABSENT);
+		retraceout_gap(t);
 }
 
 static int
@@ -68,20 +68,33 @@ text_instruction(struct retrace_out *t, struct str line)
 	if (!num_parsepaddedhex(str_cut(&rest, ':'), 0x20, &addr))
 		return in_badline(t->in, "'%.*s' is not an instruction's address", QUOTE(line));
 	if ((opcode = str_word(&rest)).n == 0) {
-		mark_lost(t);
-		insnout_step(&t->insns, addr, FLOW_NONE);
+		mark_skipped(t);
+		retraceout_step(t, addr, FLOW_NONE);
 		return 0;
 	}
 	listed = !str_skipnocase(&opcode, "0x");
 	if (opcode.n % 2 != 0 ||
 	    !num_parsepaddedhex((struct str){opcode.p, MIN(opcode.n, 16)}, 0x20, &bits))
 		return in_badline(t->in, "'%.*s' is not an opcode", QUOTE(opcode));
-	mark_lost(t);
-	insnout_step(&t->insns, addr,
-	    listed && rest.n > 0 ?
-		mnemonic_flow(without_symbol(rest)) :
-		retraceout_flow(t, ISA_NONE, addr, (uint32_t)bits, opcode.n / 2));
+	mark_skipped(t);
+	if (listed && rest.n > 0)
+		retraceout_step(t, addr, mnemonic_flow(without_symbol(rest)));
+	else
+		retraceout_opcode(t, ISA_NONE, addr, (uint32_t)bits, opcode.n / 2);
 	return 0;
+}
+
+/* `rest` is the end of "Couldn't disassemble opcode at PC 0x10". */
+static void
+text_undisassembled(struct retrace_out *t, struct str rest)
+{
+	uint64_t addr;
+
+	mark_skipped(t);
+	if (str_seeknocase(&rest, "0x") && num_parsehex(str_word(&rest), &addr))
+		retraceout_undisassembled(t, addr);
+	else
+		retraceout_lost(t);
 }
 
 void
@@ -99,14 +112,14 @@ retracetext_read(struct retrace_out *t)
 		if (line.n > 2 && line.p[0] == '0' && ascii_lower(line.p[1]) == 'x')
 			text_instruction(t, line);
 		else if (str_skipnocase(&line, "Couldn't disassemble"))
-			retraceout_gap(t);
-		else if (t->insns.sample.time > 0 && !csv_isblank(line) && !is_extra(line))
+			text_undisassembled(t, line);
+		else if (t->begun && !csv_isblank(line) && !is_extra(line))
 			in_badline(in, "'%.*s' is not a line of an execution trace", QUOTE(line));
-		else if (t->insns.sample.time == 0 && in->line >= MAXTITLE)
+		else if (!t->begun && in->line >= MAXTITLE)
 			break;
 	}
-	if (t->insns.sample.time == 0)
+	if (!t->begun)
 		in_wrongkind(in, "not a Renode execution trace: no line starts with an address");
 	else
-		mark_lost(t);
+		mark_skipped(t);
 }
