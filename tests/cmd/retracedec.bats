@@ -280,3 +280,9 @@ flows() {
 	printf 'Retrace of the boot\n0x130\n0x132\n' >in
 	gives 'retracedec in | cut -f 7' 0x130 0x132
 }
+
+@test "with -l, an instruction that waits for the next address comes before a bad line's gap" {
+	printf '%s\n' '0x10: 0xBE42' junk "Couldn't disassemble opcode at PC 0x20" junk '0x24: 0x0001' >in
+	warns 'retracedec -l -A riscv32 in | cut -f 7,11,13' 'bad line'
+	is '0x10 - flow=ret' '- gap -' '0x20 - -' '- gap -' '0x24 - -'
+}

@@ -1,5 +1,5 @@
 # Flow against disassemblers, over whole ranges of opcodes, and on traces from the folder that SHARED names.
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016,SC2154,SC2034
 load ../helpers/common
 
 wrong=$SHARED/cases/wrong
