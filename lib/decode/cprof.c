@@ -3,6 +3,7 @@
 #include "decode/cprof.h"
 #include "base/map.h"
 #include "decode/ticks.h"
+#include "event/stack.h"
 
 /* After the path: u32 calls, u64 cycles. Before it: a u32 that means nothing on disk. */
 enum { SLOT_BEFORE = 4, SLOT_AFTER = 12, MAXFIELD = 1 << 16, MAXPATHS = 10000000 };
@@ -10,7 +11,8 @@ enum { SLOT_BEFORE = 4, SLOT_AFTER = 12, MAXFIELD = 1 << 16, MAXPATHS = 10000000
 /* A path, or one that is only implied by longer ones. Its key is its parent's id and its name. */
 struct node {
 	struct node *parent;
-	uint32_t id;
+	struct str frame;
+	uint32_t id, depth;
 	bool listed, written;
 	uint64_t self, below, recur;
 };
@@ -89,8 +91,12 @@ find_path(struct profile *p, struct str path)
 		cell_escape(&p->scratch, name.n > 0 ? name : UNKNOWN);
 		if ((node = map_get(&p->nodes, buf_str(&p->scratch))) == NULL)
 			return NULL;
-		if (node->id == 0)
-			*node = (struct node){.parent = parent, .id = (uint32_t)p->nodes.records.n};
+		if (node->id == 0) {
+			node->parent = parent;
+			node->frame = stack_frame(&p->nodes.arena, node_name(node));
+			node->id = (uint32_t)p->nodes.records.n;
+			node->depth = parent != NULL ? parent->depth + 1 : 0;
+		}
 		parent = node;
 	} while ((name = str_word(&path)).n > 0);
 	return node;
@@ -157,20 +163,17 @@ scaled(const struct profile *p, uint64_t cycles)
 	return time;
 }
 
-static struct str
-stack_text(struct buf *text, const struct node *node)
+/* The row always fits, as its other cells come from three fields of at most MAXFIELD bytes. */
+static void
+set_stack(struct profile *p, const struct node *node, struct ev *e)
 {
-	const struct node *frames[EV_MAXFRAMES];
-	size_t n = 0;
+	struct str frames[EV_MAXFRAMES + 1];
+	size_t n = MIN(node->depth, COUNT(frames)), first = n;
 
-	while ((node = node->parent) != NULL && n < EV_MAXFRAMES)
-		frames[n++] = node;
-	for (text->n = 0; n-- > 0;) {
-		cell_addframe(text, node_name(frames[n]));
-		if (n > 0)
-			buf_addc(text, ';');
-	}
-	return cell_of(text);
+	while ((node = node->parent) != NULL)
+		if (node->depth < STACK_OUTER || first > STACK_OUTER)
+			frames[--first] = node->frame;
+	stack_set(e, &p->scratch, frames, n);
 }
 
 static void
@@ -191,11 +194,11 @@ put_slots(struct profile *p)
 		e.self = scaled(p, slot->cycles);
 		e.count = slot->calls;
 		e.name = node_name(node);
-		e.stack = stack_text(&p->scratch, node);
 		attrs.n = 0;
 		if (!node->written && scaled(p, node->recur) != 0)
 			cell_addnumber(&attrs, STR(ATTR_RECUR), scaled(p, node->recur));
 		e.attrs = cell_of(&attrs);
+		set_stack(p, node, &e);
 		ev_write(p->sink->out, &e);
 		node->written = true;
 	}

@@ -51,6 +51,18 @@ ev_write(struct out *out, const struct ev *e)
 	out_done(out, put_text(p, e->attrs, '\n'));
 }
 
+size_t
+ev_length(const struct ev *e)
+{
+	struct out line = {.fd = OUT_MEMORY};
+	size_t length;
+
+	ev_write(&line, e);
+	length = line.buf.n - 1;
+	buf_free(&line.buf);
+	return length;
+}
+
 struct ev
 ev_new(const struct sink *sink, enum ev_kind kind, struct str unit)
 {

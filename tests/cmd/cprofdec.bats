@@ -42,3 +42,12 @@ load ../helpers/minix
 	fails 'cat "$data/profile.call" "$data/profile.call" | cprofdec' 'another profile'
 	[ "$(grep -c sample out)" = 42 ]
 }
+
+@test "a deep path keeps both its ends" {
+	for depth in 128 129 130 200; do
+		path=$(awk -v n=$depth 'BEGIN { for (i = 1; i <= n; i++) printf "%03d\\x20", i }')
+		bytes "s:call\n$((4 * depth + 1))\x201\n" s:p 4:1 4:0 "s:${path}f" 4:1 8:4 >in
+		cprofdec in 2>/dev/null | cut -f 12 | cut -d ';' -f 1,64-66,128-
+	done >out
+	is '001;064;065;066;128' '001;064;...;067;129' '001;064;...;068;130' '001;064;...;138;200'
+}

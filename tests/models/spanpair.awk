@@ -8,7 +8,7 @@ $2 == "stop" {
 	if (i == 0)
 		next
 	open[i] = stack = ""
-	self = recur = 0
+	self = recur = depth = 0
 	for (t = began[i]; t < $1; t++) {
 		self += !claimed[$9, t]++
 		recur += covered[key, t]++ > 0
@@ -19,8 +19,13 @@ $2 == "stop" {
 		if (k > i)
 			outlived[k] = 1
 		else if (!outlived[k])
-			stack = stack (stack == "" ? "" : ";") name[k]
+			frame[++depth] = name[k]
 	}
+	for (k = 1; k <= depth; k++)
+		if (depth <= 128 || k <= 64 || k > depth - 63)
+			stack = stack (k > 1 ? ";" : "") frame[k]
+		else if (k == 65)
+			stack = stack ";..."
 	print began[i], "span", $1 - began[i], self, 1, $6, $7, $8, $9, $10, $11, stack == "" ? "-" : stack,
 	    recur ? "recur=" recur : "-"
 }
