@@ -70,6 +70,26 @@ walk(const struct flame_node *node, bool descend, size_t *depth)
 	return node != NULL ? node->sibling : NULL;
 }
 
+/*
+ * flamegraph.pl reads the 3 of "task 3" as a count, so the space before a last number is escaped.
+ * That is done at every depth, for a frame to have one spelling.
+ */
+static void
+add_folded(struct buf *path, struct str name)
+{
+	struct str word = str_afterlast(name, ' ');
+	bool is_count = word.n > 0 && word.n < name.n && ascii_isdigit(word.p[0]);
+
+	for (size_t i = 0, points = 0; is_count && i < word.n; i++)
+		is_count = ascii_isdigit(word.p[i]) || (word.p[i] == '.' && points++ == 0);
+	cell_addframe(path, name);
+	if (is_count) {
+		path->n -= word.n + 1;
+		buf_add(path, STR("\\x20"));
+		buf_add(path, word);
+	}
+}
+
 void
 flame_fold(struct out *out, struct flame *f)
 {
@@ -84,7 +104,7 @@ flame_fold(struct out *out, struct flame *f)
 		buf_add(&path, depth > 0 ? STR(";") : STR(""));
 		f->text.n = 0;
 		display_addcell(&f->text, node_name(node));
-		cell_addframe(
+		add_folded(
 		    &path, cell_absent(buf_str(&f->text)) ? node_name(node) : buf_str(&f->text));
 		*ARRAY_PUSH(ends) = path.n;
 		if (node->self > 0) {

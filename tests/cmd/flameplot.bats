@@ -32,3 +32,13 @@ load ../helpers/plots
 	fails 'renodedec "$data/metrics.dump" | flameplot' 'cannot be drawn with'
 	fails 'span 0 0 f | flameplot' 'nothing to draw'
 }
+
+@test "a number that ends a name does not read as a count" {
+	{ span 0 1 'task 3' && span 0 2 'v 1.5' 'task 3' && span 0 3 'v 1.5.2' && span 0 4 'task 3b' && span 0 5 7; } >in
+	gives 'flameplot -F in' '7 5' 'task\x203 1' 'task\x203;v\x201.5 2' 'task 3b 4' 'v 1.5.2 3'
+}
+
+@test "deep recursion has one root" {
+	{ point 0 start main && for i in {1..150}; do point "$i" start f; done; point 200 mark end; } >in
+	gives 'spanpair -u in | flameplot -F | awk -F "[; ]" "{ sum[\$1] += \$NF } END { for (root in sum) print root, sum[root] }"' 'main 200'
+}
