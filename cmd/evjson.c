@@ -3,6 +3,7 @@
 
 #include "cli/inputs.h"
 #include "span/lanes.h"
+#include "span/twins.h"
 #include "base/map.h"
 #include "event/display.h"
 #include "cli/require.h"
@@ -25,6 +26,16 @@ struct track {
 static struct map tracks = MAP(struct track, EV_MAXTRACKS), counters = MAP(uint64_t, KEY_MAXGROUPS);
 static struct buf timebase, scratch;
 static uint64_t written, valued, timeless, threads;
+static struct out event = {.fd = OUT_MEMORY}; /* the one being put together */
+
+static void
+write_event(struct str text)
+{
+	out_str(&cli_out, written++ == 0 ? STR("{\"traceEvents\":[\n") : STR(",\n"));
+	out_str(&cli_out, text);
+}
+
+static struct twins twins = {.write = write_event};
 
 static void
 put_text(struct str cell)
@@ -33,8 +44,8 @@ put_text(struct str cell)
 	display_addcell(&scratch, cell);
 	for (size_t i = 0; i < scratch.n; i++) {
 		if (scratch.p[i] == '"' || scratch.p[i] == '\\')
-			out_char(&cli_out, '\\');
-		out_char(&cli_out, scratch.p[i]);
+			out_char(&event, '\\');
+		out_char(&event, scratch.p[i]);
 	}
 }
 
@@ -42,18 +53,18 @@ put_text(struct str cell)
 static void
 put_string(struct str key, struct str cell)
 {
-	out_str(&cli_out, STR(",\""));
+	out_str(&event, STR(",\""));
 	put_text(key);
-	out_str(&cli_out, STR("\":\""));
+	out_str(&event, STR("\":\""));
 	put_text(cell);
-	out_char(&cli_out, '"');
+	out_char(&event, '"');
 }
 
 static void
 put_number(struct str quoted_key, uint64_t value)
 {
-	out_str(&cli_out, quoted_key);
-	out_u64(&cli_out, value);
+	out_str(&event, quoted_key);
+	out_u64(&event, value);
 }
 
 /* The format counts in microseconds. A cycle or an instruction is written as one. */
@@ -64,9 +75,9 @@ put_time(struct str quoted_key, uint64_t time)
 
 	put_number(quoted_key, in_ns ? time / 1000 : time);
 	if (in_ns && time % 1000 != 0) {
-		char *p = out_room(&cli_out, NUM_ROOM);
+		char *p = out_room(&event, NUM_ROOM);
 
-		out_done(&cli_out, num_put(p, 1000 + time % 1000));
+		out_done(&event, num_put(p, 1000 + time % 1000));
 		*p = '.';
 	}
 }
@@ -87,7 +98,7 @@ put_duration(struct lane_span span)
 	    !str_eq(buf_str(&timebase), STR(UNIT_NS)))
 		put_time(STR(",\"dur\":"), span.last - span.first);
 	else
-		out_str(&cli_out,
+		out_str(&event,
 		    (struct str){
 			text, (size_t)snprintf(text, sizeof text, ",\"dur\":%.17g", difference)});
 }
@@ -95,9 +106,9 @@ put_duration(struct lane_span span)
 static void
 begin_event(struct str phase, uint64_t run, uint64_t thread)
 {
-	out_str(
-	    &cli_out, written++ == 0 ? STR("{\"traceEvents\":[\n{\"ph\":") : STR(",\n{\"ph\":"));
-	out_str(&cli_out, phase);
+	event.buf.n = 0;
+	out_str(&event, STR("{\"ph\":"));
+	out_str(&event, phase);
 	put_number(STR(",\"pid\":"), run);
 	put_number(STR(",\"tid\":"), thread);
 }
@@ -109,11 +120,12 @@ thread_of(uint64_t *thread, const struct ev *e, const char *kind, size_t lane)
 	if (*thread != 0)
 		return *thread;
 	begin_event(STR("\"M\""), e->run, *thread = ++threads);
-	out_str(&cli_out, STR(",\"name\":\"thread_name\",\"args\":{\"name\":\""));
+	out_str(&event, STR(",\"name\":\"thread_name\",\"args\":{\"name\":\""));
 	put_text(cell_absent(e->track) ? STR("main") : e->track);
 	if (lane > 0)
-		out_printf(&cli_out, " (overlap %zu)", lane);
-	out_printf(&cli_out, "%s\"}}", kind);
+		out_printf(&event, " (overlap %zu)", lane);
+	out_printf(&event, "%s\"}}", kind);
+	write_event(buf_str(&event.buf));
 	return *thread;
 }
 
@@ -123,9 +135,9 @@ end_event(const struct ev *e)
 	put_time(STR(",\"ts\":"), e->time);
 	put_string(STR("name"), e->name);
 	put_string(STR("cat"), e->module);
-	out_str(&cli_out, STR(",\"args\":{\"module\":\""));
+	out_str(&event, STR(",\"args\":{\"module\":\""));
 	put_text(e->module);
-	out_char(&cli_out, '"');
+	out_char(&event, '"');
 	if (e->has_addr)
 		put_string(STR("addr"), ev_cell(e, EV_ADDR));
 	for (struct str rest = cell_absent(e->attrs) ? STR("") : e->attrs; rest.n > 0;) {
@@ -133,7 +145,7 @@ end_event(const struct ev *e)
 
 		put_string(key, value);
 	}
-	out_str(&cli_out, STR("}}"));
+	out_str(&event, STR("}}"));
 }
 
 /* A cost that is no length of time becomes a counter of its running sum. */
@@ -152,16 +164,17 @@ counter(struct in *in, const struct ev *e)
 		return in_damaged(in, "a sum overflows 64 bits");
 	begin_event(STR("\"C\""), e->run, 0);
 	put_time(STR(",\"ts\":"), e->time);
-	out_str(&cli_out, STR(",\"name\":\""));
+	out_str(&event, STR(",\"name\":\""));
 	if (!cell_absent(e->module)) {
 		put_text(e->module);
-		out_char(&cli_out, ' ');
+		out_char(&event, ' ');
 	}
 	put_text(e->name);
-	out_str(&cli_out, STR("\",\"args\":{\""));
+	out_str(&event, STR("\",\"args\":{\""));
 	put_text(e->unit);
 	put_number(STR("\":"), *sum);
-	out_str(&cli_out, STR("}}"));
+	out_str(&event, STR("}}"));
+	twins_pass(&twins, buf_str(&event.buf));
 	return 0;
 }
 
@@ -186,6 +199,7 @@ slice(struct in *in, struct track *track, const struct ev *e)
 	begin_event(STR("\"X\""), e->run, thread);
 	put_duration(span);
 	end_event(e);
+	twins_add(&twins, (size_t)thread, e, buf_str(&event.buf));
 	return 0;
 }
 
@@ -211,6 +225,7 @@ row(struct in *in, const struct ev *e)
 		return slice(in, track, e);
 	begin_event(STR("\"i\",\"s\":\"t\""), e->run, thread_of(&track->thread, e, "", 0));
 	end_event(e);
+	twins_pass(&twins, buf_str(&event.buf));
 	return 0;
 }
 
@@ -220,6 +235,7 @@ main(int argc, char *argv[])
 	args_start(&program, argc, argv);
 	args_next(); /* it has no options of its own */
 	inputs_rows(row);
+	twins_finish(&twins);
 	if (written > 0)
 		out_printf(&cli_out,
 		    "\n],\"displayTimeUnit\":\"ns\",\"otherData\":{\"clock\":\"%.*s\"}}\n",
@@ -230,5 +246,8 @@ main(int argc, char *argv[])
 	require_drawable(valued, NULL);
 	if (timeless > 0)
 		cli_warn("rows with no time are left out: flameplot -F exports them");
+	if (twins.misordered)
+		cli_warn("too many spans share a start and length to be put in order, so viewers "
+			 "will show some parents inside their children");
 	cli_exit(CLI_DONE);
 }
