@@ -89,9 +89,16 @@ decimal_add(struct decimal *sum, struct decimal d)
 {
 	uint32_t millionths = sum->millionths + d.millionths;
 
+	if (sum->minus != d.minus) {
+		struct decimal plus = d.minus ? *sum : d, minus = d.minus ? d : *sum;
+
+		minus.minus = false;
+		*sum = decimal_sub(plus, minus);
+		return true;
+	}
 	if (!num_add(&d.whole, sum->whole) || !num_add(&d.whole, millionths / MILLION))
 		return false;
-	*sum = (struct decimal){d.whole, millionths % MILLION, false};
+	*sum = (struct decimal){d.whole, millionths % MILLION, d.minus};
 	return true;
 }
 
@@ -116,5 +123,5 @@ decimal_div(struct decimal d, uint64_t divisor)
 		num_scale(rest * MILLION + d.millionths, 1, divisor * 1000, &thousandths);
 	else
 		num_scale(rest, 1000, divisor, &thousandths);
-	return with_thousandths(d.whole / divisor, thousandths, false);
+	return with_thousandths(d.whole / divisor, thousandths, d.minus);
 }

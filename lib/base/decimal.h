@@ -25,9 +25,8 @@ int decimal_cmp(struct decimal a, struct decimal b);
 double decimal_todouble(struct decimal d);
 struct decimal decimal_fromdouble(double x); /* to three places; saturates */
 
-/* The operands of these are not negative. */
-bool decimal_add(struct decimal *sum, struct decimal d); /* false on overflow */
-struct decimal decimal_sub(struct decimal a, struct decimal b);
+bool decimal_add(struct decimal *sum, struct decimal d);        /* false on overflow */
+struct decimal decimal_sub(struct decimal a, struct decimal b); /* neither is negative */
 struct decimal decimal_div(struct decimal d, uint64_t divisor); /* to three places */
 
 #endif
