@@ -1,0 +1,36 @@
+/*
+ * How much of a group's value is counted twice through recursion. A row's recur
+ * tells of nested rows that a filter may have dropped, so only as much of it is
+ * taken off as the rows that were seen account for.
+ */
+#ifndef RECUR_H
+#define RECUR_H
+
+#include "event/ev.h"
+
+/* One group's. A zeroed one is empty. */
+struct recur {
+	uint64_t matched;    /* recur whose nested rows were seen */
+	uint64_t claimed;    /* the rest of it */
+	uint64_t nested;     /* the value of nested rows that no recur was matched with */
+	uint64_t overlap;    /* the most that those rows can have in common */
+	uint64_t begin, end; /* the times between which earlier batches' recursion lies */
+};
+
+/* The latest spans of all groups, which are matched by their times. A zeroed one is empty. */
+struct recur_batch {
+	ARRAY(struct recur_span) spans;
+};
+
+/* Reads a row's recur, which is 0 if it has none. -1 on error. */
+int recur_read(struct in *in, const struct ev *e, uint64_t *recur);
+
+void recur_add(struct recur_batch *b, struct recur *r, const struct ev *e, uint64_t recur);
+void recur_finish(struct recur_batch *b); /* before the two below; frees the batch */
+
+uint64_t recur_twice(const struct recur *r);
+
+/* The attrs of a row that stands for the whole group, and may be added to others. */
+void recur_addattrs(struct buf *attrs, const struct recur *r);
+
+#endif
