@@ -79,7 +79,7 @@ handled='2 1 i m -'
 
 @test "longjmp does not grow the stack" {
 	trace m+0 $(repeat 40 m+4:call f+0:call l+0:ret) m+4
-	warns 'pccalls in | spanpair | cut -f 12 | sort -u' longjmp
+	quiet 'pccalls in | spanpair | cut -f 12 | sort -u'
 	is - m 'm;f'
 }
 
@@ -134,15 +134,17 @@ handled='2 1 i m -'
 @test "longjmp resumes the call that it lands in, by a return, a jump or an unread opcode" {
 	for leap in 'l+0:ret m+40' 'l+0:jump m+40' 'l+0 m+4'; do
 		trace m+0:call f+0:call "${leap% *}" "${leap#* }"
-		warns "$calls" longjmp '(1 time)'
-		is '2 1 l m;f -' '1 2 f m unfinished=1' '0 4 m - unfinished=1'
+		finds '2 1 l m;f -' '1 2 f m -' '0 4 m - unfinished=1'
 	done
 }
 
 @test "a return into another thread closes every open call" {
 	trace m+0:call f+0:ret t+8
-	warns "$calls" 'context switch' '(1 time)'
+	warns "$calls" pcthreads '(1 time)'
 	is '1 1 f m -' '0 2 m - unfinished=1' '2 1 t - unfinished=1'
+	trace m+0:call f+0:call g+0 i+0:ret m+40 # a handler returns into another thread in m
+	warns "$calls" pcthreads '(1 time)'
+	is '3 1 i m;f;g -' '2 2 g m;f unfinished=1' '1 3 f m unfinished=1' '0 5 m - unfinished=1'
 }
 
 @test "an interrupt may enter through a table of vectors, or in the middle of a symbol" {
@@ -219,7 +221,7 @@ handled='2 1 i m -'
 	gives "$calls" '0 1 f - -' '1 1 m - unfinished=1'
 	trace m+0 f+0 g+0 m+40
 	gives "$calls" '2 1 g m;f -' '1 2 f m -' '0 4 m - unfinished=1'
-	lacks err longjmp
+	lacks err pcthreads
 	trace m+0 f+0 f+4 f+0 f+40 f+8 m+4
 	gives "$calls" '3 2 f m;f -' '1 5 f m recur=2' '0 7 m - unfinished=1'
 }
@@ -369,4 +371,37 @@ handled='2 1 i m -'
 	gives 'pccalls in | cut -f 1,2,11' '0 start m' '1 stop m' '1 start f' '3 start g' '4 stop g' \
 		'5 mark return' '6 start g' '7 stop g' '7 mark return' '8 stop f'
 	quiet 'pccalls in | spanlaps'
+}
+
+# sched TIME in|out, and insn TIME NAME OFFSET [FLOW], on $track.
+sched() { unit=insns module=- point "$1" mark sched "sched=$2"; }
+insn() {
+	kind=sample unit=insns addr=$(printf 0x%x $((256 * $(printf %d "'$2") + $3))) span "$1" 1 "$2" - "off=$3${4:+;flow=$4}"
+}
+
+@test "time away is no gap, and at a switch the order is stops, out, in, starts" {
+	{ insn 0 m 0 call && insn 1 f 0 ret && sched 2 out && sched 9 in && insn 9 m 4 call && sched 10 out &&
+		sched 20 in && insn 20 g 0; } >in
+	quiet 'pccalls in | cut -f 1,2,11,13'
+	is '0 start m -' '1 start f -' '2 stop f -' '2 mark sched sched=out' '9 mark sched sched=in' \
+		'10 mark sched sched=out' '20 mark sched sched=in' '20 start g -' '21 stop g unfinished=1' '21 stop m unfinished=1'
+}
+
+@test "a first instruction that faults and runs again after time away is one call" {
+	{ insn 0 m 0 call && insn 1 f 0 && sched 2 out && sched 9 in && insn 9 f 0; } >in
+	gives 'pccalls in | grep start | cut -f 11' m f
+}
+
+@test "on the interrupts track a handler ends at its return, and entering it again is no reset" {
+	for track in interrupts cpu1/interrupts; do
+		{ sched 5 in && insn 5 i 0 jump && insn 6 g 0 ret && sched 7 out &&
+			sched 20 in && insn 20 j 0 ret && insn 21 i 0 ret && sched 22 out; } >in
+		quiet 'pccalls in | grep -v sched | cut -f 1,2,11,13'
+		is '5 start i -' '6 start g -' '7 stop g -' '7 stop i -' '20 start j -' '21 stop j -' '21 start i -' '22 stop i -'
+	done
+}
+
+@test "srcjoin's rows are refused" {
+	kind=sample unit=insns span 0 1 f - 'src=1' >in
+	fails 'pccalls in' 'use symjoin'
 }

@@ -26,7 +26,7 @@ harness_run(struct str bytes)
 			bits / 4 == 4      ? PLACE_UNKNOWN :
 			    addr % 32 == 0 ? PLACE_ENTRY :
 					     PLACE_INSIDE,
-			(enum flow)(bits % 4)});
+			(enum flow)(bits % 4), addr % 32});
 	}
 	frames_break(&c);
 	REQUIRE(c.queue.rows.n == 0);
