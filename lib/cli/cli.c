@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "cli/pipesize.h"
 #include "event/display.h"
 
 enum { MAXMESSAGE = 2048 };
@@ -48,7 +47,6 @@ cli_start(const char *program, bool tsv)
 	mem_onfailure(out_of_memory);
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
-	pipesize_enlarge(STDOUT_FILENO);
 }
 
 void

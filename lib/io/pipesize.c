@@ -3,13 +3,13 @@
 #endif
 #include <fcntl.h>
 
-#include "cli/pipesize.h"
+#include "io/pipesize.h"
 
 void
 pipesize_enlarge(int fd)
 {
 #if defined(F_SETPIPE_SZ) && !defined(PORTABLE)
-	fcntl(fd, F_SETPIPE_SZ, 1 << 20);
+	fcntl(fd, F_SETPIPE_SZ, PIPESIZE_LARGE);
 #else
 	(void)fd;
 #endif
