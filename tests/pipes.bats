@@ -13,3 +13,13 @@ pipe_size() { perl -e '1 while <STDIN>; print fcntl(STDIN, 1032, 0) + 0, "\n"'; 
 	gen ds5 n=50000 >trace
 	gives 'ds5dec trace | pipe_size' 1048576
 }
+
+# nonblocking HANDLE COMMAND ...
+nonblocking() { perl -MFcntl -e "fcntl($1, F_SETFL, O_NONBLOCK) or die; exec @ARGV" "${@:2}"; }
+
+@test "a non-blocking input or output is waited for" {
+	needs perl
+	gen ds5 n=5000 >trace
+	agree 'ds5dec trace' '{ sleep 0.2; cat trace; } | nonblocking STDIN ds5dec'
+	agree 'ds5dec trace' 'nonblocking STDOUT ds5dec trace | { sleep 0.2; cat; }'
+}
