@@ -15,6 +15,7 @@ example: cprofalyze 800 -f -t -n 10 profile.call'
 # shellcheck source=scripts/common.sh
 . "$(dirname "$0")/common.sh"
 
+[ "${1-}" != -- ] || shift
 case ${1-} in
 -h | --*) other_option "$1" ;;
 *[!0-9.]* | *.*.*) misuse "'$1': the clock rate in MHz comes first" ;;

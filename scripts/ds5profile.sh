@@ -17,10 +17,11 @@ while [ "$left" -gt 0 ]; do
 	case $1 in
 	-t | -s | --trace | --symbols) [ "$left" -ge 2 ] || misuse "$1 needs a value" ;;
 	esac
-	case $1 in
+	case $no_options$1 in
 	-l) lenient=-l taken=1 ;;
 	-t* | --trace | --trace=*) take_value "$@" && trace=$value ;;
 	-s* | --symbols | --symbols=*) take_value "$@" && set -- "$@" "$value" ;;
+	--) no_options=: taken=1 ;;
 	-*) other_option "$1" ;;
 	*) misuse "name the report with -t, and the symbols with -s" ;;
 	esac

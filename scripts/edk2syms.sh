@@ -12,7 +12,7 @@ example: ds5dec trace.txt | symjoin \$(edk2syms -r /build=. boot.log) | aggr | t
 file='' remaps=''
 while [ $# -gt 0 ]; do
 	taken=1
-	case $1 in
+	case $no_options$1 in
 	-r*)
 		take_value "$@"
 		case $value in
@@ -20,6 +20,7 @@ while [ $# -gt 0 ]; do
 		*) misuse "-r '$value': give the old and new start of a path, as in /build=out" ;;
 		esac
 		;;
+	--) no_options=: ;;
 	-?*) other_option "$1" ;;
 	*) [ -z "$file" ] || misuse "give one log" && file=$1 ;;
 	esac

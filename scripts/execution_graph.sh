@@ -13,9 +13,10 @@ example: execution_graph -v 1 timestamp.log'
 file='' chart='' verbosity=0
 while [ $# -gt 0 ]; do
 	taken=1
-	case $1 in
+	case $no_options$1 in
 	-v* | --verbosity | --verbosity=*) take_value "$@" && verbosity=$value ;;
 	-o*) take_value "$@" && chart=$value ;;
+	--) no_options=: ;;
 	-?*) other_option "$1" ;;
 	*) [ -z "$file" ] || misuse "give one log" && file=$1 ;;
 	esac

@@ -15,11 +15,12 @@ example: metrics_visualizer metrics.dump -o charts'
 file='' dir=. real='' lenient=''
 while [ $# -gt 0 ]; do
 	taken=1
-	case $1 in
+	case $no_options$1 in
 	--real-time) real=-R ;;
 	--no-dialogs) ;;
 	-l) lenient=-l ;;
 	-o* | --output | --output=*) take_value "$@" && dir=$value ;;
+	--) no_options=: ;;
 	-?*) other_option "$1" ;;
 	*) [ -z "$file" ] || misuse "give one dump" && file=$1 ;;
 	esac

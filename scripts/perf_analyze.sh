@@ -14,11 +14,12 @@ example: perf_analyze --file p.bin'
 
 file='' runs='' pids='' files=''
 while [ $# -gt 0 ]; do
-	case $1 in
+	case $no_options$1 in
 	--file | --file=*) take_value "$@" && file=$value ;;
 	--average | --average=*) take_value "$@" && need_count --average "$value" && runs=$value ;;
 	-p*) take_value "$@" && pids=$value ;;
 	-f*) take_value "$@" && files=$value ;;
+	--) no_options=: taken=1 ;;
 	-*) other_option "$1" ;;
 	*) misuse "name the log with --file" ;;
 	esac

@@ -232,3 +232,13 @@ comma_locale() {
 	on_terminal "xousdec $data/run1.bin >/dev/null"
 	[ ! -s out ]
 }
+
+@test "-- ends a script's options" {
+	cp "$data/timestamp.log" ./-v && cp "$data/metrics.dump" ./-l && cp "$data/boot.log" ./-r
+	agree 'execution_graph "$data/timestamp.log"' 'execution_graph -- -v' && [ -s ./-v.svg ]
+	agree 'metrics_visualizer "$data/metrics.dump"' 'metrics_visualizer -- -l'
+	agree 'edk2syms "$data/boot.log"' 'edk2syms -- -r'
+	agree 'cprofalyze 800 "$data/profile.call"' 'cprofalyze -- 800 "$data/profile.call"'
+	exits 0 'ds5profile -t "$data/trace.txt" -s "$data/fw.elf" --'
+	exits 0 'perf_analyze --file "$data/p.bin" --'
+}
