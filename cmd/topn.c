@@ -1,4 +1,7 @@
 /* topn: keep the largest rows of events or of a table. */
+#include <math.h>
+#include <stdlib.h>
+
 #include "cli/inputs.h"
 #include "stats/groups.h"
 #include "table/tab.h"
@@ -85,6 +88,22 @@ join(struct buf *line, const struct tab *t, const struct csv *cells)
 	}
 }
 
+/* Orders figures that are the same to six places, such as 1e-08 and 2e-08; the best is least. */
+static uint64_t
+tie_breaker(struct str cell)
+{
+	static struct buf text;
+	double figure, size;
+	uint64_t bits; /* those of a positive double are in its order */
+
+	buf_set(&text, cell);
+	buf_addc(&text, '\0');
+	figure = strtod(text.p, NULL);
+	size = fabs(figure);
+	memcpy(&bits, &size, sizeof bits);
+	return (figure < 0) == reverse ? INT64_MAX - bits : INT64_MAX + bits;
+}
+
 static int
 rank_table(struct in *in, struct tab *t)
 {
@@ -119,7 +138,8 @@ rank_table(struct in *in, struct tab *t)
 		rows++;
 		join(&line, t, &t->row);
 		if (tab_figure(t, column, &figure) &&
-		    offer(in, tab_key(t, keys, nkeys), figure, 0, buf_str(&line)) < 0)
+		    offer(in, tab_key(t, keys, nkeys), figure,
+			tie_breaker(csv_cell(&t->row, column)), buf_str(&line)) < 0)
 			break;
 	}
 	return in_result(in);

@@ -135,3 +135,23 @@ with() { span 10 20 f main k=v | cell=$2 awk -F '\t' -v OFS='\t' -v i="$1" '{ $i
 	on_terminal 'aggr -k name -c total,share in'
 	is 'name         total   share' 'f           410 ns    0.0%' 'long_name  1.23 ms  100.0% ##########'
 }
+
+@test "a table's figures are read as awk prints them" {
+	tsv 'name unit x' 'c ns 0.0123457' 'a ns 3.11035e+06' 'f ns -1e-08' 'e ns 1e-08' 'b ns 506376' 'g ns -2e+06' 'd ns 2e-08' \
+		'h ns -3e-08' >in
+	gives 'topn -b x in | cut -f 1 | xargs' 'name a b c d e f h g'
+	gives 'topn -r -b x in | cut -f 1 | xargs' 'name g h f e d c b a'
+	tsv 'name unit total' 'f ns 3110350' >plain && tsv 'name unit total' 'f ns 3.11035e+06' >short
+	agree 'avgruns plain plain' 'avgruns plain short'
+	for figure in 1.5e+00 2e+19 1e+ e+06 1.e+06 1e+06x; do
+		tsv 'name unit total' "f ns $figure" >in
+		fails 'topn -b total in' in:2:
+	done
+}
+
+@test "an event's attr may have an exponent, but its own numbers may not" {
+	{ span 0 1 small - x=506376 && span 1 1 big - x=3.11035e+06; } >in
+	gives 'topn -b x 1 in | cut -f 11' big
+	span 0 3.11035e+06 f >in
+	fails 'aggr in' 'in awk, write it with sprintf'
+}

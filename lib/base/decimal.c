@@ -5,25 +5,80 @@ enum { PLACES = 6, MILLION = 1000000 };
 
 #define TWO_TO_THE_64 0x1p64
 
+/* Takes an exponent off the end of s, if it has one. */
+static bool
+take_exponent(struct str *s, long *exponent)
+{
+	struct str text = *s;
+	uint64_t size;
+	bool minus;
+
+	*exponent = 0;
+	if (!str_has(text, 'e'))
+		return true;
+	*s = str_cut(&text, 'e');
+	minus = str_skipnocase(&text, "-");
+	if (!(minus || str_skipnocase(&text, "+")) || text.n > 3 || !num_parse(text, &size))
+		return false;
+	*exponent = minus ? -(long)size : (long)size;
+	return true;
+}
+
+static bool
+is_digits(struct str s)
+{
+	for (size_t i = 0; i < s.n; i++)
+		if (!ascii_isdigit(s.p[i]))
+			return false;
+	return s.n > 0;
+}
+
+/* Digit i of the two parts written together, with zeros on both sides. */
+static uint32_t
+digit_at(struct str whole, struct str fraction, long i)
+{
+	size_t at = (size_t)i;
+
+	if (i < 0 || at >= whole.n + fraction.n)
+		return 0;
+	return (uint32_t)((at < whole.n ? whole.p[at] : fraction.p[at - whole.n]) - '0');
+}
+
+static bool
+parse_size(struct str s, struct decimal *d)
+{
+	struct str whole;
+	bool has_point = str_has(s, '.');
+	long exponent, point;
+
+	if (!take_exponent(&s, &exponent))
+		return false;
+	whole = str_cut(&s, '.');
+	if (!is_digits(whole) || (has_point && !is_digits(s)))
+		return false;
+	point = (long)whole.n + exponent;
+	*d = DECIMAL(0);
+	for (long i = 0; i < point; i++) {
+		if (d->whole > UINT64_MAX / 10)
+			return false;
+		d->whole *= 10;
+		if (!num_add(&d->whole, digit_at(whole, s, i)))
+			return false;
+	}
+	for (long i = point; i < point + PLACES; i++)
+		d->millionths = d->millionths * 10 + digit_at(whole, s, i);
+	return decimal_add(d, (struct decimal){0, digit_at(whole, s, point + PLACES) >= 5, false});
+}
+
 bool
 decimal_parse(struct str s, struct decimal *d)
 {
-	const char *point;
-	uint64_t fraction = 0;
+	bool minus = str_skipnocase(&s, "-");
 
-	d->minus = str_skipnocase(&s, "-");
-	point = memchr(s.p, '.', s.n);
-	if (point != NULL) {
-		size_t whole = (size_t)(point - s.p);
-
-		if (!num_parsefixed(str_from(s, whole), PLACES, &fraction))
-			return false;
-		s.n = whole;
-	}
-	if (!num_parse(s, &d->whole))
+	d->millionths = 0;
+	if (!num_parse(s, &d->whole) && !parse_size(s, d))
 		return false;
-	d->millionths = (uint32_t)fraction;
-	d->minus = d->minus && (d->whole != 0 || fraction != 0);
+	d->minus = minus && (d->whole != 0 || d->millionths != 0);
 	return true;
 }
 

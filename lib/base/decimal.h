@@ -16,6 +16,10 @@ struct decimal {
 
 #define DECIMAL(integer) ((struct decimal){(integer), 0, false})
 
+/*
+ * Rounds to six places. It takes awk's 1.5e+06, but not the 1.5E+06 of a
+ * spreadsheet, which rounds figures unasked.
+ */
 bool decimal_parse(struct str s, struct decimal *d);
 
 /* Rounds to three places, drops trailing zeros, and returns the end. */
