@@ -8,7 +8,7 @@ pipe_size() { perl -e '1 while <STDIN>; print fcntl(STDIN, 1032, 0) + 0, "\n"'; 
 @test "a pipe is enlarged only once it has carried volume" {
 	needs perl
 	perl -e 'pipe(R, W); exit !($^O eq "linux" && fcntl(W, 1031, 1 << 20))' || skip 'needs large pipes'
-	grep -q '^#define PORTABLE\|-DPORTABLE' "$(dirname "$(command -v ds5dec)")"/flags 2>/dev/null && skip 'a portable build'
+	! grep -qse -DPORTABLE "$(dirname "$(command -v ds5dec)")/flags" || skip 'a portable build leaves pipes alone'
 	agree 'echo | pipe_size' 'ds5dec "$data/trace.txt" | pipe_size'
 	gen ds5 n=50000 >trace
 	gives 'ds5dec trace | pipe_size' 1048576
