@@ -69,6 +69,9 @@ cell_addnumber(struct buf *attrs, struct str key, uint64_t value)
 	buf_done(attrs, num_put(buf_room(attrs, NUM_ROOM), value));
 }
 
+/* cell_addnumber, in place of any pair that has that key. */
+void cell_setnumber(struct buf *attrs, struct str key, uint64_t value);
+
 /* What was built in b, as a cell. */
 static inline struct str
 cell_of(const struct buf *b)
