@@ -1,24 +1,10 @@
 # shellcheck disable=SC2016,SC2046,SC2154
 load ../helpers/common
+load ../helpers/traces
 
 builds='arm-O0 arm-O2 arm-Os arm-slower riscv-O0 riscv-O2 riscv-Os'
 named() { retracedec "$data/fw/$1.trace" | symjoin "$data/fw/$1.elf"; }
 figures() { aggr -k name -c "$1" | awk -F '\t' 'NR > 1 && $1 != "reset" { print $1, $3 }' | sort; }
-
-# trace NAME+OFFSET[:FLOW] ...: one instruction a tick, from time 0. A function starts at 256 times
-# its letter's place in the alphabet. The words gap, exception and return are marks.
-trace() {
-	printf '%s\n' "$@" | awk -F '[+:]' '
-		function mark(module) { printf "%d\tmark\t-\t-\t-\tinsns\t-\t1\t-\t%s\t%s\t-\t-\n", time, module, $1 }
-		NF == 1 { mark($1 == "gap" ? "trace" : "exception"); next }
-		{
-			addr = 256 * index("abcdefghijklmnopqrstuvwxyz", $1) + $2
-			printf "%d\tsample\t1\t1\t1\tinsns\t0x%x\t1\t-\tm\t%s\t-\toff=%d%s\n", time++, addr, $1, $2, (NF > 2 ? ";flow=" $3 : "")
-		}' >in
-}
-
-# repeat N WORD ...
-repeat() { awk -v n="$1" -v words="${*:2}" 'BEGIN { while (n-- > 0) print words }'; }
 
 calls='pccalls in | spanpair | grep span | cut -f 1,3,11-13'
 counts='pccalls in | spanpair | figures count'
@@ -175,6 +161,11 @@ handled='2 1 i m -'
 	finds '1 1 f m -' '2 1 g m -' '0 4 m - unfinished=1'
 	trace m+0:call f+252 i+0:ret g+0:ret m+4
 	finds '2 1 i m;f -' '1 2 f m -' '3 1 g m -' '0 5 m - unfinished=1'
+}
+
+@test "a known handler that lies straight after the interrupted function is an interrupt" {
+	trace "${interrupt[@]}" m+12:call h+252 i+0:ret h+254:ret m+16
+	finds "$handled" '5 1 i m;h -' '4 3 h m -' '0 8 m - unfinished=1'
 }
 
 @test "an instruction with no flow returns only to the place after another function's call" {

@@ -1,0 +1,122 @@
+# shellcheck disable=SC2016,SC2046,SC2154
+load ../helpers/common
+load ../helpers/traces
+
+named() { retracedec "$data/rtos.bin" | symjoin "$data/rtos.elf"; }
+
+# Each run of instructions on one track, as "length track".
+turns() { grep sample | cut -f 9 | uniq -c | awk '{ print $1, $2 }'; }
+splits() { quiet 'pcthreads in | turns' && is "$@"; }
+
+# The boot code in r is interrupted by h, which starts thread a.
+boot=(r+0:jump r+8 h+0 h+4:ret a+0)
+
+@test "on a real scheduler, every thread's counts equal the firmware's own" {
+	agree 'sort "$data/rtos.calls"' 'named | pcthreads | pccalls | spanpair -s | aggr -k track,name -c count |
+		awk "NR > 1 && \$1 != \$2 && \$2 != \"reset\" && \$2 != \"pendsv\" { print \$1, \$2, \$4 }" | sort'
+	[ ! -s err ] || fail 'it should say nothing'
+}
+
+@test "only the track changes, and selves add up to the trace" {
+	agree 'named | cut -f 1-8,10-' 'named | pcthreads | grep -v sched= | cut -f 1-8,10-'
+	gives "named | pcthreads | pccalls | spanpair | aggr -k '' -c self | sed 1d" "insns $(($(named | wc -l)))"
+}
+
+@test "random programs, longer than the rows that are held, are split exactly" {
+	gen symbols n=30 form=nm >names
+	for seed in 1 2 3; do
+		gen threads n=$((seed == 1 ? 200000 : 20000)) threads=$((2 * seed + 1)) functions=30 switches=0.02 seed=$seed truth=truth >trace.bin
+		agree 'sort truth' 'retracedec trace.bin | symjoin names | pcthreads | aggr -k track -c count | awk "NR > 1 { print \$1, \$3 }" | sort'
+	done
+}
+
+@test "a switch is an out and an in at one time, and the first thread has no in" {
+	trace "${boot[@]}"
+	gives 'pcthreads in | grep mark | cut -f 1,9,11,13' \
+		'2 - sched sched=out' '2 interrupts sched sched=in' '4 interrupts sched sched=out' '4 a sched sched=in'
+}
+
+@test "two threads inside one function are told apart by where they return" {
+	trace "${boot[@]}" a+4:call f+0 h+0 h+4:ret b+0:call f+0 h+0 h+4:ret f+4:ret b+4 h+0 h+4:ret f+4:ret a+8
+	splits '2 -' '2 interrupts' '3 a' '2 interrupts' '2 b' '2 interrupts' '2 b' '2 interrupts' '2 a'
+}
+
+@test "threads with one entry are numbered, and a choice between equals is marked as a guess" {
+	trace "${boot[@]}" a+4 a+8 h+0 h+4:ret a+0 a+4 a+8 h+0 h+4:ret a+12
+	warns 'pcthreads in | grep sched=in | grep -v interrupts | cut -f 9,13' 'guess' '(1 time)'
+	is 'a sched=in' 'a#2 sched=in' 'a sched=in;guess=1'
+}
+
+@test "a switch may be an ordinary call" {
+	trace r+0:call s+0 s+4:ret a+0:call s+0 s+4:ret b+0:call s+0 s+4:ret a+4:call s+0 s+4:ret b+4
+	splits '3 -' '3 a' '3 b' '3 a' '1 b'
+}
+
+@test "on bare metal, handlers and what they call leave the track, even nested or in a chain" {
+	trace m+0:call f+0 i+0:call g+0 j+0:ret g+4:ret i+4:ret j+0:ret f+4:ret m+4
+	splits '2 -' '6 interrupts' '2 -'
+}
+
+@test "a handler that lies straight after the interrupted instruction is still one" {
+	trace m+0:call h+248 i+0:ret h+252 i+0:ret h+254:ret m+4
+	splits '2 -' '1 interrupts' '1 -' '1 interrupts' '2 -'
+}
+
+@test "longjmp, and an ecall that is not in the trace, are no switch" {
+	trace m+0:call f+0:call l+0:ret m+40 m+44 i+0:ret m+52
+	splits '5 -' '1 interrupts' '1 -'
+}
+
+@test "an exception mark shows a handler, and goes on its track" {
+	trace m+0:jump exception v+8:ret m+40
+	gives 'pcthreads in | grep -v sched= | cut -f 9,11' '- m' 'interrupts exception' 'interrupts v' '- m'
+}
+
+@test "after a reset the boot code has its track back, and the threads are new" {
+	trace "${boot[@]}" a+4:call f+0 "${boot[@]}"
+	splits '2 -' '2 interrupts' '3 a' '2 -' '2 interrupts' '1 a#2'
+}
+
+@test "a boot ROM with no symbols is no thread, and no start in mid-run" {
+	trace z+0 z+4:ret "${boot[@]}"
+	sed '1,2s/off=[0-9]*/rom=1/' in >rom && mv rom in
+	splits '4 -' '2 interrupts' '1 a'
+}
+
+@test "a gap ends a handler, and warns" {
+	trace "${boot[@]}" a+4 h+0 gap f+8:ret a+40
+	warns 'pcthreads in | turns' gap
+	is '2 -' '2 interrupts' '2 a' '1 interrupts' '2 a'
+	warns 'pcthreads in | pccalls | spanpair | grep span | cut -f 1,11,13 | grep ^6' '1 gap'
+	is '6 h unfinished=1'
+}
+
+@test "a trace that begins in mid-run says so, and marks threads that it did not see start" {
+	trace f+8:jump f+16 h+0 h+4:ret g+40 g+44
+	warns 'pcthreads in | turns' 'mid-run' 'ending in ?'
+	is '2 -' '2 interrupts' '2 g?'
+	trace f+0 f+4:ret m+40
+	warns 'pcthreads in' 'mid-run'
+}
+
+@test "a return that no thread explains is counted" {
+	trace m+0:call f+0:ret g+40
+	warns 'pcthreads in' 'no known thread' '(1 time)'
+}
+
+@test "CPUs and runs are split apart, and a CPU's name goes before its threads'" {
+	trace "${boot[@]}"
+	awk -F '\t' -v OFS='\t' '{ $9 = "cpu0"; print; $9 = "cpu1"; print }' in >two
+	awk -F '\t' -v OFS='\t' '{ $8 = 2 } 1' in >>two
+	gives 'pcthreads two | grep sample | cut -f 8,9 | sort -u' '1 cpu0' '1 cpu0/a' '1 cpu0/interrupts' \
+		'1 cpu1' '1 cpu1/a' '1 cpu1/interrupts' '2 -' '2 a' '2 interrupts'
+}
+
+@test "what cannot be split is an error that says what to do, and loses no row" {
+	trace m+0 f+0 m+4
+	fails 'pcthreads in | turns; pcthreads in >/dev/null' 'no flow' && is '3 -'
+	fails 'retracedec "$data/rtos.bin" | pcthreads' symjoin
+	fails 'named | pcthreads | pcthreads' 'already split'
+	kind=sample unit=insns addr=0x10 span 0 1 f - 'src=1' >in
+	fails 'pcthreads in' 'use symjoin'
+}
