@@ -12,7 +12,7 @@ extract() {
 		inside { print >(file ".out") }'
 }
 
-outside='mlr duckdb sqlite3 datamash c++filt parallel jq make renode'
+outside='mlr duckdb sqlite3 datamash c++filt parallel jq make renode qemu-system-arm arm-none-eabi-addr2line'
 
 # examples PROGRAM: runs those that use it, and those on their pages that need only the toolkit.
 examples() {
@@ -49,6 +49,8 @@ examples() {
 @test "examples that need GNU parallel" { needs parallel && examples parallel; }
 @test "examples that need jq" { needs jq && examples jq; }
 @test "examples that need Renode" { needs renode && examples renode; }
+@test "examples that need QEMU" { needs qemu-system-arm && examples qemu-system-arm; }
+@test "examples that need addr2line" { needs arm-none-eabi-addr2line && examples arm-none-eabi-addr2line; }
 
 @test "each page has an example and a BUGS section, and the options that -h gives" {
 	for p in $programs $scripts; do

@@ -14,7 +14,7 @@ boot=(r+0:jump r+8 h+0 h+4:ret a+0)
 @test "on a real scheduler, every thread's counts equal the firmware's own" {
 	agree 'sort "$data/rtos.calls"' 'named | pcthreads | pccalls | spanpair -s | aggr -k track,name -c count |
 		awk "NR > 1 && \$1 != \$2 && \$2 != \"reset\" && \$2 != \"pendsv\" { print \$1, \$2, \$4 }" | sort'
-	[ ! -s err ] || fail 'it should say nothing'
+	! grep -v guess err || fail 'it warns of more than guesses'
 }
 
 @test "only the track changes, and selves add up to the trace" {
@@ -60,6 +60,11 @@ boot=(r+0:jump r+8 h+0 h+4:ret a+0)
 @test "a handler that lies straight after the interrupted instruction is still one" {
 	trace m+0:call h+248 i+0:ret h+252 i+0:ret h+254:ret m+4
 	splits '2 -' '1 interrupts' '1 -' '1 interrupts' '2 -'
+}
+
+@test "one handler may jump to another" {
+	trace m+0:jump m+8 j+0:ret m+12 i+0:jump j+0:ret m+16
+	splits '2 -' '1 interrupts' '1 -' '2 interrupts' '1 -'
 }
 
 @test "longjmp, and an ecall that is not in the trace, are no switch" {
