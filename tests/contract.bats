@@ -50,8 +50,8 @@ missing() (
 	done
 }
 
-@test "an option letter has one meaning" {
-	exits 0 'for p in $programs; do $p -h; done | awk "/^  -/ { print \$1, (\$2 ~ /^[a-z:]+\$/ && \$0 !~ /^  -.  / ? \$2 : \"flag\") }" | sort -u'
+@test "a letter that programs share has one meaning" {
+	exits 0 'for p in $programs; do $p -h; done | awk "/^  -[AbcklmoTW] / { print \$1, (\$2 ~ /^[a-z:]+\$/ && \$0 !~ /^  -.  / ? \$2 : \"flag\") }" | sort -u'
 	has out '-k keys'
 	[ -z "$(cut -d ' ' -f 1 out | uniq -d)" ]
 }

@@ -7,6 +7,7 @@
 
 #include "cli/cli.h"
 #include "event/display.h"
+#include "io/interrupt.h"
 
 enum { MAXMESSAGE = 2048 };
 
@@ -47,6 +48,7 @@ cli_start(const char *program, bool tsv)
 	mem_onfailure(out_of_memory);
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
+	interrupt_catch();
 }
 
 void
@@ -150,5 +152,6 @@ cli_exit(int status)
 		cli_out.error = errno;
 	if (cli_out.error != 0 && cli_out.error != EPIPE)
 		cli_fail("cannot write the output: %s", strerror(cli_out.error));
+	interrupt_obey();
 	exit(cli_failed() ? CLI_ERROR : status);
 }

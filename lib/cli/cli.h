@@ -30,7 +30,8 @@ void cli_inherit(const char *message);
 /* Whether there has been an error, which explains anything missing at the end. */
 bool cli_failed(void);
 
-/* Writes #error if need be, closes the output, and exits with `status` or CLI_ERROR. */
+/* Writes #error if need be, closes the output, and exits with `status` or CLI_ERROR, or dies of a
+ * Ctrl-C that has come. */
 _Noreturn void cli_exit(int status);
 
 #endif

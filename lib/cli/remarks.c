@@ -68,7 +68,7 @@ remarks_print(const struct in *in, const char *name, const char *readers)
 		cli_inherit(in->upstream.text);
 		print(name, &in->upstream, "the input is from a failed run: ", true);
 	}
-	if (in->state == IN_DAMAGED && in->lenient)
+	if (in->state == IN_DAMAGED && (in->lenient || in->stopped))
 		print(name, &in->error, "the rest is ignored: ", false);
 	else if (in->state != IN_SOUND)
 		print(name, &in->error, "", true);

@@ -20,6 +20,13 @@ enum in_state {
 	IN_UNHEARD  /* the tied output failed, so reading stopped */
 };
 
+/* What Ctrl-C does to the reading of an input. */
+enum in_stop {
+	IN_READS_ON, /* a pipe from an earlier stage, which will end by itself */
+	IN_ENDS,     /* a live capture, which is whole as far as it has come */
+	IN_FAILS     /* a file, of which the rest would be missing */
+};
+
 struct in_remark {
 	const char *format; /* tells one warning from another */
 	uint64_t count;
@@ -36,6 +43,8 @@ struct in {
 	int fd;
 	struct str memory;
 	bool ended;
+	enum in_stop on_interrupt;
+	bool stopped;     /* by Ctrl-C, so its last record may be cut short */
 	bool has_rows;    /* set by a reader once it has understood one: the input is of its kind */
 	bool lenient;     /* -l was given */
 	bool lost;        /* see in_lost */
