@@ -1,6 +1,7 @@
 #include "cli/kinds.h"
 #include "decode/cprof.h"
 #include "decode/ds5/ds5.h"
+#include "decode/qemu/qemu.h"
 #include "decode/renode/renode.h"
 #include "decode/retrace/retrace.h"
 #include "decode/tidl/tidl.h"
@@ -72,6 +73,7 @@ static const struct kind kinds[] = {
 	"save it with tabs"},
     {KINDS_BY_LINE, is_laid_out, "a table laid out as text or Markdown", NULL,
 	"write it again with -o tsv"},
+    {KINDS_BY_LINE, qemu_probe, "a QEMU log", "qemudec", NULL},
     {KINDS_BY_LINE, tidl_probe, "a TIDL timestamp log", "tidldec", NULL},
     {KINDS_BY_LINE, ds5listing_probe, "a DS-5 listing of symbols", KINDS_SYMBOLS, FOR_SYMJOIN},
     {KINDS_BY_LINE, ds5_probe, "a DS-5 trace report", "ds5dec", NULL},

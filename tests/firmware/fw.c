@@ -5,6 +5,10 @@
  */
 #include <stdint.h>
 
+#ifdef SEMIHOSTING
+#include "semihost.h"
+#endif
+
 #define REGISTER(address) (*(volatile uint32_t *)(address)) /* NOLINT: it is hardware */
 #define COUNTED __attribute__((noinline, noipa))
 
@@ -234,6 +238,9 @@ main(void)
 	for (uint32_t i = 0; i < ROUNDS; i++)
 		frame(i);
 	timer_stop();
+#ifdef SEMIHOSTING
+	semihost_finish(calls, COUNTERS);
+#endif
 	for (;;)
 		__asm__ volatile("wfi");
 }
