@@ -44,7 +44,7 @@ emulate() { sh "$tests/firmware/qemu.sh" "$@"; }
 	END
 	quiet 'qemudec in'
 	is '0 sample 1 1 1 insns 0x208 1 cpu0 - - - -' '1 sample 1 1 1 insns 0x20c 1 cpu0 - - - flow=call' \
-		'2 mark - - 1 insns - 1 cpu0 exception IRQ - -' '2 sample 1 1 1 insns 0x100 1 cpu0 - - - flow=ret'
+		'2 mark - - - insns - 1 cpu0 exception IRQ - -' '2 sample 1 1 1 insns 0x100 1 cpu0 - - - flow=ret'
 }
 
 @test "the sample gives the firmware's own call counts" { calls "$data/qemu"; }
