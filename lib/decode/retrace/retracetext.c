@@ -1,5 +1,6 @@
 #include "decode/retrace/retracetext.h"
 #include "cpu/mnemonic.h"
+#include "decode/qemu/qemu.h"
 #include "io/csv.h"
 
 enum { MAXTITLE = 50 };
@@ -115,8 +116,8 @@ retracetext_read(struct retrace_out *t)
 			text_undisassembled(t, line);
 		else if (t->begun && !csv_isblank(line) && !is_extra(line))
 			in_badline(in, "'%.*s' is not a line of an execution trace", QUOTE(line));
-		else if (!t->begun && in->line >= MAXTITLE)
-			break;
+		else if (!t->begun && (in->line >= MAXTITLE || qemu_probe(line)))
+			break; /* QEMU's listings of code would pass for a trace */
 	}
 	if (!t->begun)
 		in_wrongkind(in, "not a Renode execution trace: no line starts with an address");
