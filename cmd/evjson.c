@@ -2,10 +2,12 @@
 #include <stdio.h>
 
 #include "cli/inputs.h"
+#include "span/absence.h"
 #include "span/lanes.h"
 #include "span/twins.h"
 #include "base/map.h"
 #include "event/display.h"
+#include "event/stack.h"
 #include "cli/require.h"
 
 static const struct program program = {
@@ -21,6 +23,7 @@ struct track {
 	uint64_t thread; /* of its marks and its first lane */
 	uint64_t no_length;
 	struct lanes lanes;
+	struct absence absence;
 };
 
 static struct map tracks = MAP(struct track, EV_MAXTRACKS), counters = MAP(uint64_t, KEY_MAXGROUPS);
@@ -143,7 +146,10 @@ end_event(const struct ev *e)
 	for (struct str rest = cell_absent(e->attrs) ? STR("") : e->attrs; rest.n > 0;) {
 		struct str value = str_cut(&rest, ';'), key = str_cut(&value, '=');
 
-		put_string(key, value);
+		/* speedscope tells frames apart by their args, so away would split a function up.
+		 */
+		if (!str_eq(key, STR(ATTR_AWAY)) || ev_away(e) == 0)
+			put_string(key, value);
 	}
 	out_str(&event, STR("}}"));
 }
@@ -179,15 +185,13 @@ counter(struct in *in, const struct ev *e)
 }
 
 static int
-slice(struct in *in, struct track *track, const struct ev *e)
+slice(struct in *in, struct track *track, const struct ev *e, struct lane_span span)
 {
-	struct lane_span span = {e->time, e->time, ev_depth(e)};
 	struct lane *lane;
 	uint64_t thread;
 
-	if (!num_add(&span.last, e->value))
-		return in_damaged(in, "the span's end overflows 64 bits");
-	if (e->value == 0) /* speedscope would never close one that touched another span */
+	if (span.last ==
+	    span.first) /* speedscope would never close one that touched another span */
 		thread = thread_of(&track->no_length, e, " (no length)", 0);
 	else if ((lane = lanes_place(&track->lanes, span)) != NULL)
 		thread = thread_of(lane == track->lanes.all.at ? &track->thread : &lane->id, e, "",
@@ -199,7 +203,56 @@ slice(struct in *in, struct track *track, const struct ev *e)
 	begin_event(STR("\"X\""), e->run, thread);
 	put_duration(span);
 	end_event(e);
-	twins_add(&twins, (size_t)thread, e, buf_str(&event.buf));
+	if (span.depth != LANES_ANYDEPTH)
+		span.depth = stack_iscut(e->stack) ? EV_MAXFRAMES : MIN(span.depth, EV_MAXFRAMES);
+	twins_add(&twins, (size_t)thread, span, buf_str(&event.buf));
+	return 0;
+}
+
+/* Time out goes inside the spans that it interrupts, so that a viewer's self time is CPU time. */
+static int
+slice_absence(struct in *in, struct track *track, const struct ev *e, uint64_t until)
+{
+	struct lane_span span = {0, until, LANES_ANYDEPTH};
+	struct ev away;
+
+	if (!absence_take(&track->absence, until, &span.first))
+		return 0;
+	away = ev_new(&(struct sink){NULL, e->run}, EV_SPAN, e->unit);
+	away.time = span.first;
+	away.track = e->track;
+	away.module = STR(MARK_SCHED);
+	away.name = STR("(away)");
+	return slice(in, track, &away, span);
+}
+
+static int
+slice_row(struct in *in, struct track *track, const struct ev *e)
+{
+	struct lane_span span = {e->time, 0, ev_depth(e)};
+
+	if (!ev_end(e, &span.last))
+		return in_damaged(in, "the span's end overflows 64 bits");
+	/* If the track is still out, that time is cut at both ends of the span, so as to nest. */
+	if (slice_absence(in, track, e, span.first) < 0 ||
+	    slice_absence(in, track, e, span.last) < 0)
+		return -1;
+	return slice(in, track, e, span);
+}
+
+static int
+instant(struct in *in, struct track *track, const struct ev *e)
+{
+	enum mark mark = marks_kind(e);
+
+	if (marks_issched(mark)) {
+		if (slice_absence(in, track, e, e->time) < 0)
+			return -1;
+		absence_switch(&track->absence, mark, e->time);
+	}
+	begin_event(STR("\"i\",\"s\":\"t\""), e->run, thread_of(&track->thread, e, "", 0));
+	end_event(e);
+	twins_pass(&twins, buf_str(&event.buf));
 	return 0;
 }
 
@@ -221,12 +274,7 @@ row(struct in *in, const struct ev *e)
 		return counter(in, e);
 	if ((track = map_get(&tracks, ev_timeline(e))) == NULL)
 		return in_limit(in, EV_TRACK_LIMIT);
-	if (e->kind != EV_MARK)
-		return slice(in, track, e);
-	begin_event(STR("\"i\",\"s\":\"t\""), e->run, thread_of(&track->thread, e, "", 0));
-	end_event(e);
-	twins_pass(&twins, buf_str(&event.buf));
-	return 0;
+	return e->kind == EV_MARK ? instant(in, track, e) : slice_row(in, track, e);
 }
 
 int

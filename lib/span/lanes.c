@@ -4,19 +4,27 @@ enum { REMEMBERED = 4096 }; /* outermost spans of a lane, before neighbours are 
 
 /*
  * Joining spans can only send a later one to another lane. Neighbours of one
- * depth are joined first, as no parent starts between them.
+ * depth are joined first, as no parent starts between them; so are any of
+ * unknown depth that lie between.
  */
 static void
 forget_detail(struct lane *lane)
 {
 	struct lane_span *all = lane->outermost.at;
-	size_t kept = 1, n = lane->outermost.n;
+	size_t kept = 1, known = 0, n = lane->outermost.n;
 
 	for (size_t i = 1; i < n; i++) {
-		if (all[i].depth == all[kept - 1].depth || kept > REMEMBERED / 2)
+		bool has_depth = all[i].depth != LANES_ANYDEPTH;
+
+		if (has_depth && all[i].depth == all[known].depth) {
+			all[known].last = all[i].last;
+			kept = known + 1;
+		} else if (kept > REMEMBERED / 2) {
 			all[kept - 1].last = all[i].last;
-		else
+		} else {
+			known = has_depth ? kept : known;
 			all[kept++] = all[i];
+		}
 	}
 	lane->outermost.n = kept;
 }

@@ -11,6 +11,8 @@
 
 enum { LANES_MOST = 1000 };
 
+#define LANES_ANYDEPTH SIZE_MAX /* for a span whose parents are not known */
+
 struct lane_span {
 	uint64_t first, last;
 	size_t depth;

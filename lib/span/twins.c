@@ -1,5 +1,4 @@
 #include "span/twins.h"
-#include "event/stack.h"
 
 enum { KEPT = 4096 };      /* bytes of buffer that a thread keeps once its twins are written */
 enum { BEHIND = 1 << 16 }; /* bytes of other lines that may wait */
@@ -9,7 +8,7 @@ struct twin {
 };
 
 struct twins_thread {
-	uint64_t time, value;
+	uint64_t first, last;
 	size_t spent, deepest_written;
 	ARRAY(struct twin) held;
 	struct buf text;
@@ -64,22 +63,21 @@ write_held(struct twins *t, struct twins_thread *thread)
 }
 
 void
-twins_add(struct twins *t, size_t number, const struct ev *e, struct str text)
+twins_add(struct twins *t, size_t number, struct lane_span span, struct str text)
 {
-	size_t depth = stack_iscut(e->stack) ? EV_MAXFRAMES : ev_depth(e);
+	size_t depth = span.depth;
 	struct twins_thread *thread;
 
-	depth = MIN(depth, EV_MAXFRAMES);
 	while (t->threads.n <= number)
 		*ARRAY_PUSH(t->threads) = (struct twins_thread){0};
 	thread = &t->threads.at[number];
-	if (e->time != thread->time || e->value != thread->value) {
+	if (span.first != thread->first || span.last != thread->last) {
 		write_held(t, thread);
-		thread->time = e->time;
-		thread->value = e->value;
+		thread->first = span.first;
+		thread->last = span.last;
 		thread->deepest_written = 0;
 	}
-	if (e->value > 0 &&
+	if (span.last > span.first &&
 	    (depth < thread->deepest_written || thread->deepest_written == EV_MAXFRAMES))
 		t->misordered = true;
 	if (thread->held.n > 0) {

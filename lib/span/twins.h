@@ -7,6 +7,7 @@
 #define TWINS_H
 
 #include "event/ev.h"
+#include "span/lanes.h"
 
 enum { TWINS_BUDGET = 4 << 20 }; /* bytes held over all threads, besides one span for each */
 
@@ -19,8 +20,11 @@ struct twins {
 	struct buf behind; /* lines that wait for a held span */
 };
 
-/* Threads have small numbers. A thread's spans come in the order in which they stop. */
-void twins_add(struct twins *t, size_t thread, const struct ev *e, struct str text);
+/*
+ * Threads have small numbers. A thread's spans come in the order in which they stop.
+ * A depth is at most EV_MAXFRAMES, or else LANES_ANYDEPTH, which is the innermost.
+ */
+void twins_add(struct twins *t, size_t thread, struct lane_span span, struct str text);
 
 /* For a line that is no span. It follows the span before it, unless that is held for long. */
 void twins_pass(struct twins *t, struct str line);
