@@ -4,6 +4,7 @@
 #include "cli/inputs.h"
 #include "plot/timeline.h"
 #include "cli/require.h"
+#include "span/absence.h"
 
 static const struct program program = {
     .name = "spanplot",
@@ -21,6 +22,7 @@ static const struct program program = {
 static struct timeline t = {.tracks = MAP(struct timeline_track, EV_MAXTRACKS),
     .names = MAP(struct swatch, KEY_MAXGROUPS),
     .marks = MAP(struct swatch, KEY_MAXGROUPS)};
+static struct map absences = MAP(struct absence, EV_MAXTRACKS);
 static struct duration from, to = {UINT64_MAX, false};
 static bool has_from, has_to;
 static uint64_t spans, samples, timeless, first_run, first_time;
@@ -83,16 +85,63 @@ depth_of(const struct ev *e)
 	return e->kind == EV_MARK ? BARMERGE_MARKS : (uint8_t)MIN(ev_depth(e), EV_MAXFRAMES);
 }
 
+/* Adds a bar to e's track, if it lies in the window. */
+static int
+add_bar(struct in *in, const struct ev *e, struct bar bar)
+{
+	bool is_span = bar.depth < BARMERGE_MARKS, is_away = bar.depth == BARMERGE_AWAY;
+	const struct timeline_track *track;
+	struct swatch *name;
+
+	if (bar.last < from.ticks || bar.first > to.ticks)
+		return 0;
+	if ((track = find_track(e)) == NULL)
+		return in_limit(in, EV_TRACK_LIMIT);
+	name = map_get(is_span ? &t.names : &t.marks, is_away ? STR(MARK_SCHED) : e->name);
+	if (name == NULL)
+		return in_limit(in, KEY_GROUP_LIMIT);
+	bar.name = name;
+	bar.track = track->number - 1;
+	bar.count = 1;
+	bar.weight = (double)bar.longest;
+	if (is_span) {
+		name->weight += bar.weight;
+		outliers_add(&t.outliers, e, &bar);
+	}
+	t.shows_away |= is_away;
+	barmerge_add(&t.bars, bar);
+	return 0;
+}
+
+static int
+add_absence(struct in *in, const struct ev *e, struct absence *absence, uint64_t until)
+{
+	struct bar bar = {.last = until, .depth = BARMERGE_AWAY};
+
+	if (absence == NULL || !absence_take(absence, until, &bar.first))
+		return 0;
+	bar.longest = bar.last - bar.first;
+	return add_bar(in, e, bar);
+}
+
+static int
+add_sched(struct in *in, const struct ev *e, enum mark mark)
+{
+	struct absence *absence = map_get(&absences, ev_timeline(e));
+
+	if (absence == NULL)
+		return in_limit(in, EV_TRACK_LIMIT);
+	if (add_absence(in, e, absence, e->time) < 0)
+		return -1;
+	absence_switch(absence, mark, e->time);
+	return 0;
+}
+
 static int
 row(struct in *in, const struct ev *e)
 {
-	struct bar bar = {.first = e->time,
-	    .last = e->time,
-	    .count = 1,
-	    .longest = e->value,
-	    .weight = (double)e->value};
-	const struct timeline_track *track;
-	struct swatch *name;
+	struct bar bar = {.first = e->time, .longest = e->value};
+	enum mark mark = marks_kind(e);
 
 	timeless += !e->has_time;
 	samples += e->kind == EV_SAMPLE;
@@ -100,24 +149,16 @@ row(struct in *in, const struct ev *e)
 		return 0;
 	if (check_clock(in, e) < 0)
 		return -1;
-	if (!num_add(&bar.last, e->value))
+	if (marks_issched(mark))
+		return add_sched(in, e, mark);
+	if (!ev_end(e, &bar.last))
 		return in_damaged(in, "the span's end overflows 64 bits");
 	spans += e->kind == EV_SPAN;
-	if (bar.last < from.ticks || bar.first > to.ticks)
-		return 0;
-	if ((track = find_track(e)) == NULL)
-		return in_limit(in, EV_TRACK_LIMIT);
-	if ((name = map_get(e->kind == EV_SPAN ? &t.names : &t.marks, e->name)) == NULL)
-		return in_limit(in, KEY_GROUP_LIMIT);
-	bar.name = name;
-	bar.track = track->number - 1;
+	if (e->kind == EV_SPAN && absences.records.n > 0 &&
+	    add_absence(in, e, map_find(&absences, ev_timeline(e)), bar.last) < 0)
+		return -1;
 	bar.depth = depth_of(e);
-	if (e->kind == EV_SPAN) {
-		name->weight += (double)e->value;
-		outliers_add(&t.outliers, e, &bar);
-	}
-	barmerge_add(&t.bars, bar);
-	return 0;
+	return add_bar(in, e, bar);
 }
 
 static void

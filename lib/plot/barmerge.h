@@ -7,6 +7,7 @@
 enum {
 	BARMERGE_MAXROWS = 128,
 	BARMERGE_MARKS = 200,  /* the depth of marks: below any span's */
+	BARMERGE_AWAY = 201,   /* and of the times for which a track was out */
 	BARMERGE_COARSEST = 64 /* the grain at which all times are the same; too big for a shift */
 };
 

@@ -107,6 +107,24 @@ svg_shade(struct svg *s, struct box b)
 	out_str(&s->body, STR(" class=\"shade\"/>\n"));
 }
 
+void
+svg_fade(struct svg *s, struct box b, double strength)
+{
+	open_rect(&s->body, b);
+	out_printf(&s->body,
+	    " class=\"page\" fill=\"#fff\" opacity=\"%.2f\" pointer-events=\"none\"/>\n", strength);
+}
+
+void
+svg_label(struct svg *s, struct box b, struct str label, bool faded)
+{
+	s->scratch.n = 0;
+	if (b.height >= LABEL_HEIGHT)
+		svg_fit(&s->scratch, label, b.width - 2 * SVG_PAD);
+	put_text(&s->body, b.x + SVG_PAD, b.y + b.height / 2,
+	    faded ? " pointer-events=\"none\"" : " class=\"label\"", buf_str(&s->scratch));
+}
+
 static void
 close_with_tip(struct out *out, const char *element, struct str tip)
 {
@@ -125,11 +143,7 @@ svg_bar(struct svg *s, struct box b, int colour, struct str label, struct str ti
 	open_rect(&s->body, b);
 	out_printf(&s->body, " fill=\"#%s\"", palette[colour]);
 	close_with_tip(&s->body, "rect", tip);
-	s->scratch.n = 0;
-	if (b.height >= LABEL_HEIGHT)
-		svg_fit(&s->scratch, label, b.width - 2 * SVG_PAD);
-	put_text(
-	    &s->body, b.x + SVG_PAD, b.y + b.height / 2, " class=\"label\"", buf_str(&s->scratch));
+	svg_label(s, b, label, false);
 }
 
 void

@@ -49,6 +49,12 @@ void svg_text(struct svg *s, double x, double y, enum svg_anchor anchor, struct 
 void svg_line(struct svg *s, const char *style, double x1, double y1, double x2, double y2);
 void svg_shade(struct svg *s, struct box b);
 
+/* Fades what has been drawn in the box, by `strength` from 0 to 1. Its tooltips still work. */
+void svg_fade(struct svg *s, struct box b, double strength);
+
+/* A bar's label alone. On a faded bar it has the colour of the page's text. */
+void svg_label(struct svg *s, struct box b, struct str label, bool faded);
+
 /* A bar in a palette colour, with as much of its label as fits. Either text may be empty. */
 void svg_bar(struct svg *s, struct box b, int colour, struct str label, struct str tip);
 void svg_path(struct svg *s, struct str path, int colour, bool dashed, struct str tip);

@@ -1,11 +1,9 @@
-#include <inttypes.h>
-
 #include "plot/timeline.h"
 #include "event/cell.h"
-#include "event/quantity.h"
+#include "plot/bardraw.h"
 
 enum { MAXLANES = 400, MAXROWLANES = 160, MAXOVERLAP = 4 };
-enum { OUTLIER_DIGITS = 3, START_DIGITS = 7 };
+enum { OUTLIER_DIGITS = 3 };
 
 /* In pixels. */
 enum {
@@ -16,9 +14,8 @@ enum {
 	ROW_GAP = 5,
 	LABEL = 220,
 	LABEL_GAP = 8,
-	COUNT_LABEL = 110, /* a merged bar that is wider shows its count */
-	ALERT = 5,         /* half the height of the tick by an outlier's caption */
-	EASILY_SEEN = 8    /* a narrower outlier gets a line down to its row */
+	ALERT = 5,      /* half the height of the tick by an outlier's caption */
+	EASILY_SEEN = 8 /* a narrower outlier gets a line down to its row */
 };
 
 struct row {
@@ -91,7 +88,7 @@ assign_lanes(struct barmerge *bars, struct row *row, unsigned most)
 	uint64_t ends[MAXOVERLAP] = {0};
 	unsigned base = 0, used = 0;
 
-	for (size_t i = row->from; i < row->to; i++) {
+	for (size_t i = row->from; i < row->to && bars->all.at[i].depth != BARMERGE_AWAY; i++) {
 		struct bar *bar = &bars->all.at[i];
 		/* Merged neighbours can seem to overlap by a grain. */
 		uint64_t slack = bars->grain >= BARMERGE_COARSEST ?
@@ -122,8 +119,10 @@ fill_rows(struct layout *l)
 		struct row *row = &l->rows[barmerge_row(bars, bars->all.at[i].track)];
 
 		if (i == 0 || bars->all.at[i].track != bars->all.at[i - 1].track)
-			row->from = i;
-		row->to = i + 1;
+			row->from = row->to = i;
+		/* In a shared row, one track's time away would fade the spans of the others. */
+		if (bars->band == 0 || bars->all.at[i].depth != BARMERGE_AWAY)
+			row->to = i + 1;
 	}
 	l->lanes = MAXLANES + 1;
 	for (unsigned most = MAXROWLANES; l->lanes > MAXLANES; most -= 1 + most / 8) {
@@ -158,74 +157,14 @@ place_rows(struct layout *l)
 }
 
 static void
-add_tip(struct buf *tip, const struct bar *bar, struct str unit)
-{
-	if (bar->count > 1) {
-		quantity_addgrouped(tip, DECIMAL(bar->count));
-		buf_printf(tip, " %s%s ", bar->depth == BARMERGE_MARKS ? "marks" : "spans",
-		    bar->mixed ? ", among them" : " of");
-	}
-	legend_addname(tip, map_key(bar->name), SVG_TIP);
-	if (bar->depth != BARMERGE_MARKS) {
-		buf_add(tip, bar->count > 1 ? STR(": up to ") : STR(": "));
-		axis_addamount(tip, bar->longest, unit, AXIS_TIP_DIGITS);
-	}
-	buf_add(tip, bar->count > 1 ? STR(", from ") : STR(" at "));
-	axis_addamount(tip, bar->first, unit, START_DIGITS);
-}
-
-static void
-draw_bar(struct svg *s, const struct layout *l, const struct row *row, const struct bar *bar)
-{
-	const struct axis *axis = &l->t->axis;
-	struct box b = {axis_x(axis, bar->first),
-	    row->y + ROW_GAP / 2.0 + bar->lane * l->lane_height, 0, l->lane_height - 1};
-	struct buf label = {0}, tip = {0};
-
-	b.width = axis_x(axis, bar->last) - b.x;
-	/* A thin gap keeps a span apart from the next of its name. */
-	b.width = b.width > 3 && bar->count == 1 ? b.width - SVG_HAIR : MAX(b.width, 1);
-	if (bar->depth == BARMERGE_MARKS)
-		b.height /= 2;
-	/* A merged bar must not read as one long span. */
-	if (bar->count == 1)
-		legend_addname(&label, map_key(bar->name), b.width - 2 * SVG_PAD);
-	else if (b.width > COUNT_LABEL)
-		buf_printf(&label, "%" PRIu64 " spans", bar->count);
-	add_tip(&tip, bar, axis->unit);
-	svg_bar(s, b, bar->depth == BARMERGE_MARKS ? SVG_GREY : bar->name->colour, buf_str(&label),
-	    buf_str(&tip));
-	buf_free(&label);
-	buf_free(&tip);
-}
-
-/* Thin bars of one colour that touch are drawn as one. */
-static bool
-joins(const struct axis *axis, const struct bar *run, const struct bar *bar)
-{
-	double pixel = (double)(axis->to - axis->from) / axis->plot.width;
-
-	return bar->lane == run->lane && bar->depth == run->depth &&
-	    bar->name->colour == run->name->colour &&
-	    (double)MAX(bar->longest, run->longest) < 2 * pixel &&
-	    axis_x(axis, bar->first) - axis_x(axis, run->last) < 0.5;
-}
-
-static void
 draw_row(struct svg *s, const struct layout *l, const struct row *row)
 {
 	const struct axis *axis = &l->t->axis;
 	const struct bar *all = l->t->bars.all.at;
-	uint64_t last = 0;
+	uint64_t last = bardraw_row(s,
+	    &(struct bardraw){axis, all + row->from, all + row->to, row->y + ROW_GAP / 2.0,
+		row->height - ROW_GAP, l->lane_height});
 
-	for (size_t i = row->from; i < row->to;) {
-		struct bar run = all[i];
-
-		while (++i < row->to && joins(axis, &run, &all[i]))
-			barmerge_absorb(&run, &all[i]);
-		draw_bar(s, l, row, &run);
-		last = MAX(last, run.last);
-	}
 	svg_text(
 	    s, axis->plot.x - LABEL_GAP, row->y + row->height / 2, SVG_RIGHT, buf_str(&row->label));
 	svg_text(s, axis_x(axis, last) + SVG_GAP, row->y + row->height / 2, SVG_LEFT,
@@ -261,6 +200,7 @@ draw(struct svg *s, struct layout *l)
 {
 	const struct timeline *t = l->t;
 	const struct box *plot = &t->axis.plot;
+	double y;
 
 	s->body.buf.n = 0;
 	fill_rows(l);
@@ -274,8 +214,13 @@ draw(struct svg *s, struct layout *l)
 		draw_row(s, l, l->order[i]);
 	for (size_t i = 0; i < t->outliers.n; i++)
 		draw_outlier(s, l, &t->outliers.worst[i], SVG_TOP + 4 + SVG_LINE * (double)i);
-	return legend_draw(
+	y = legend_draw(
 	    s, t->names.records.at, t->names.records.n, plot->y + plot->height + AXIS_BELOW);
+	if (!t->shows_away || t->bars.band > 0)
+		return y;
+	svg_text(s, SVG_MARGIN, y + SVG_LINE / 2.0, SVG_LEFT,
+	    STR("Faded, with a grey line below: the track was away, and did not have the CPU."));
+	return y + SVG_LINE;
 }
 
 double

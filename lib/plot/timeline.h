@@ -16,7 +16,7 @@ struct timeline {
 	struct outliers outliers;
 	struct map tracks, names, marks; /* the last two hold a struct swatch for each name */
 	struct axis axis;                /* all but its plot */
-	bool several_runs;
+	bool several_runs, shows_away;
 };
 
 /* Returns the picture's height. */

@@ -1,0 +1,157 @@
+#include <inttypes.h>
+
+#include "plot/bardraw.h"
+#include "event/quantity.h"
+
+#define FADE 0.68 /* of a bar, while its track is out */
+
+enum { START_DIGITS = 7 };
+
+/* In pixels. */
+enum {
+	COUNT_LABEL = 110, /* a merged bar that is wider shows its count */
+	AWAY_LINE = 2      /* the thickness of the line under a time out */
+};
+
+static void
+add_tip(struct buf *tip, const struct bar *bar, struct str unit)
+{
+	if (bar->count > 1) {
+		quantity_addgrouped(tip, DECIMAL(bar->count));
+		buf_printf(tip, " %s%s ", bar->depth == BARMERGE_MARKS ? "marks" : "spans",
+		    bar->mixed ? ", among them" : " of");
+	}
+	legend_addname(tip, map_key(bar->name), SVG_TIP);
+	if (bar->depth != BARMERGE_MARKS) {
+		buf_add(tip, bar->count > 1 ? STR(": up to ") : STR(": "));
+		axis_addamount(tip, bar->longest, unit, AXIS_TIP_DIGITS);
+	}
+	buf_add(tip, bar->count > 1 ? STR(", from ") : STR(" at "));
+	axis_addamount(tip, bar->first, unit, START_DIGITS);
+	if (bar->count == 1 && bar->last - bar->first > bar->longest) {
+		buf_add(tip, STR(", and away for "));
+		axis_addamount(tip, bar->last - bar->first - bar->longest, unit, AXIS_TIP_DIGITS);
+	}
+}
+
+static struct box
+box_of(const struct bardraw *row, const struct bar *bar)
+{
+	struct box b = {axis_x(row->axis, bar->first), row->y + bar->lane * row->lane_height, 0,
+	    row->lane_height - 1};
+
+	b.width = axis_x(row->axis, bar->last) - b.x;
+	/* A thin gap keeps a span apart from the next of its name. */
+	b.width = b.width > 3 && bar->count == 1 ? b.width - SVG_HAIR : MAX(b.width, 1);
+	if (bar->depth == BARMERGE_MARKS)
+		b.height /= 2;
+	return b;
+}
+
+static void
+draw_bar(struct svg *s, const struct bardraw *row, const struct bar *bar)
+{
+	struct buf tip = {0};
+
+	add_tip(&tip, bar, row->axis->unit);
+	svg_bar(s, box_of(row, bar), bar->depth == BARMERGE_MARKS ? SVG_GREY : bar->name->colour,
+	    STR(""), buf_str(&tip));
+	buf_free(&tip);
+}
+
+static void
+draw_label(struct svg *s, const struct bardraw *row, const struct bar *bar, bool faded)
+{
+	struct box b = box_of(row, bar);
+	struct buf label = {0};
+
+	/* A merged bar must not read as one long span. */
+	if (bar->count == 1)
+		legend_addname(&label, map_key(bar->name), b.width - 2 * SVG_PAD);
+	else if (b.width > COUNT_LABEL)
+		buf_printf(&label, "%" PRIu64 " spans", bar->count);
+	svg_label(s, b, buf_str(&label), faded);
+	buf_free(&label);
+}
+
+/* A merged bar fades its row by the share of its time that was out. */
+static void
+draw_away(struct svg *s, const struct bardraw *row, const struct bar *bar)
+{
+	struct box b = {axis_x(row->axis, bar->first), row->y, 0, row->height};
+	struct buf tip = {0};
+
+	b.width = axis_x(row->axis, bar->last) - b.x;
+	/* The briefest turn on the CPU still shows between two long waits. */
+	if (b.width > 3)
+		b.width -= SVG_HAIR;
+	svg_fade(s, b, FADE * bar->weight / (double)(bar->last - bar->first));
+	buf_add(&tip, STR("away"));
+	if (bar->count > 1) {
+		buf_addc(&tip, ' ');
+		quantity_addgrouped(&tip, DECIMAL(bar->count));
+	}
+	buf_add(&tip, bar->count > 1 ? STR(" times: up to ") : STR(": "));
+	axis_addamount(&tip, bar->longest, row->axis->unit, AXIS_TIP_DIGITS);
+	buf_add(&tip, bar->count > 1 ? STR(", from ") : STR(" at "));
+	axis_addamount(&tip, bar->first, row->axis->unit, START_DIGITS);
+	svg_bar(s, (struct box){b.x, b.y + b.height, MAX(b.width, SVG_HAIR), AWAY_LINE}, SVG_GREY,
+	    STR(""), buf_str(&tip));
+	buf_free(&tip);
+}
+
+/* The length of its longest span; of a single one, with its time away. */
+static uint64_t
+length_of(const struct bar *bar)
+{
+	return bar->count == 1 ? bar->last - bar->first : bar->longest;
+}
+
+/* Thin bars of one colour that touch are drawn as one. */
+static bool
+joins(const struct axis *axis, const struct bar *run, const struct bar *bar)
+{
+	double pixel = (double)(axis->to - axis->from) / axis->plot.width;
+
+	return bar->lane == run->lane && bar->depth == run->depth &&
+	    bar->name->colour == run->name->colour &&
+	    (double)MAX(length_of(bar), length_of(run)) < 2 * pixel &&
+	    axis_x(axis, bar->first) - axis_x(axis, run->last) < 0.5;
+}
+
+/* Takes the bar at *next, with those that join it. */
+static struct bar
+take_run(const struct bardraw *row, const struct bar **next)
+{
+	struct bar run = **next;
+
+	while (++*next < row->end && joins(row->axis, &run, *next))
+		barmerge_absorb(&run, *next);
+	return run;
+}
+
+uint64_t
+bardraw_row(struct svg *s, const struct bardraw *row)
+{
+	bool fades = row->bars < row->end && row->end[-1].depth == BARMERGE_AWAY;
+	uint64_t last = 0;
+
+	for (const struct bar *next = row->bars; next < row->end;) {
+		struct bar run = take_run(row, &next);
+
+		if (run.depth == BARMERGE_AWAY)
+			draw_away(s, row, &run);
+		else
+			draw_bar(s, row, &run);
+		if (!fades)
+			draw_label(s, row, &run, false);
+		last = MAX(last, run.last);
+	}
+	/* Labels go on top, so that they do not fade. */
+	for (const struct bar *next = row->bars; fades && next->depth != BARMERGE_AWAY;) {
+		struct bar run = take_run(row, &next);
+
+		draw_label(s, row, &run, run.weight < (double)(run.last - run.first) / 2);
+	}
+	return last;
+}
