@@ -1,6 +1,9 @@
-# spanpair, slowly and plainly, for whole-number times and points with no attrs.
+# spanpair, slowly and plainly, for whole-number times and points with no attrs but sched.
+# With sched marks, set horizon to a time after the last row.
 BEGIN { FS = OFS = "\t" }
 { key = $9 FS $10 FS $11 }
+$2 == "mark" { print }
+$13 ~ /^sched=/ { for (t = $1; t < horizon; t++) out[$9, t] = $13 == "sched=out" }
 $2 == "start" { open[++n] = key; track[n] = $9; name[n] = $11; began[n] = $1 }
 $2 == "stop" {
 	for (i = n; i > 0 && open[i] != key; i--)
@@ -8,8 +11,12 @@ $2 == "stop" {
 	if (i == 0)
 		next
 	open[i] = stack = ""
-	self = recur = depth = 0
+	self = recur = depth = away = 0
 	for (t = began[i]; t < $1; t++) {
+		if (out[$9, t]) {
+			away++
+			continue
+		}
 		self += !claimed[$9, t]++
 		recur += covered[key, t]++ > 0
 	}
@@ -26,6 +33,7 @@ $2 == "stop" {
 			stack = stack (k > 1 ? ";" : "") frame[k]
 		else if (k == 65)
 			stack = stack ";..."
-	print began[i], "span", $1 - began[i], self, 1, $6, $7, $8, $9, $10, $11, stack == "" ? "-" : stack,
-	    recur ? "recur=" recur : "-"
+	attrs = (recur ? ";recur=" recur : "") (away ? ";away=" away : "")
+	print began[i], "span", $1 - began[i] - away, self, 1, $6, $7, $8, $9, $10, $11, stack == "" ? "-" : stack,
+	    attrs == "" ? "-" : substr(attrs, 2)
 }
