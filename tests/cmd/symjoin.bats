@@ -54,6 +54,15 @@ shown='cut -f 10,11,13'
 	gives 'symjoin "$data/fw.elf" <in | cut -f 10,11' 'm own' 'fw.elf own' 'm fib' '- -'
 }
 
+@test "a name that is only the row's address counts as absent, on points too" {
+	tsv '0 start - - - ns 0x61 1 - - 0x61 - -' '1 start - - - ns 0x1c0 1 - - 000001C0 - -' '3 stop - - - ns 0x1c0 1 - - 0X01c0 - -' \
+		'7 stop - - - ns 0x61 1 - - 0x61 - -' >calls
+	gives 'symjoin "$data/fw.elf" <calls | spanpair | cut -f 3,10-12' '2 fw.elf main fib' '7 fw.elf fib -'
+	tsv '0 mark - - - ns 0x60 1 - - 0x160 - -' '0 mark - - - ns 0x60 1 - - - - -' '0 mark - - - ns 0x9000 1 - - 0x9000 - -' \
+		'0 span 1 1 1 ns 0x60 1 - - 0x60 - -' '0 sample 1 1 1 ns 0x9000 1 - - 0x9000 - -' >in
+	gives 'symjoin "$data/fw.elf" <in | cut -f 11' 0x160 - 0x9000 fib '(unknown)'
+}
+
 @test "a pickle gives what nm's list of the same symbols gives" {
 	gen symbols n=250 form=pickle >pickle
 	gen symbols n=250 form=nm >names

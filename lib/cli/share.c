@@ -1,0 +1,15 @@
+#include "cli/share.h"
+#include "cli/cli.h"
+
+void
+share_report(const struct share *s, const char *fault)
+{
+	for (size_t i = 0; i < s->by_unit.records.n; i++) {
+		const struct share_sums *sums = s->by_unit.records.at[i];
+
+		if (sums->faulty > 0)
+			cli_warn("%.1f%% of the value %s: %.0f of %.0f %.*s",
+			    100 * sums->faulty / sums->all, fault, sums->faulty, sums->all,
+			    QUOTE(map_key(sums)));
+	}
+}

@@ -1,0 +1,36 @@
+/* The share of the value that is in rows with some fault, by unit, for a warning. */
+#ifndef SHARE_H
+#define SHARE_H
+
+#include "base/map.h"
+#include "event/key.h"
+
+struct share_sums {
+	double all, faulty;
+};
+
+struct share {
+	struct map by_unit;
+	struct share_sums *latest;
+};
+
+#define SHARE \
+	{ \
+		.by_unit = MAP(struct share_sums, KEY_MAXGROUPS) \
+	}
+
+static inline void
+share_add(struct share *s, const struct ev *e, bool faulty)
+{
+	if (s->latest == NULL || !str_eq(map_key(s->latest), e->unit))
+		s->latest = map_get(&s->by_unit, e->unit);
+	if (s->latest == NULL)
+		return;
+	s->latest->all += (double)e->value;
+	s->latest->faulty += faulty ? (double)e->value : 0;
+}
+
+/* `fault` ends the sentence "5.0% of the value ...". */
+void share_report(const struct share *s, const char *fault);
+
+#endif
