@@ -1,0 +1,175 @@
+# In fw.elf, clamp is at 0x40, fib at 0x60 and checksum at 0x100.
+# shellcheck disable=SC2016,SC2154
+load ../helpers/common
+
+export ADDR2LINE=$tests/tools/fake-addr2line
+unset CXXFILT ADDR2LINE_TIMEOUT
+join='srcjoin fw="$data/fw.elf"'
+shown='cut -f 10-13'
+
+answers() { printf '%s\n' "$@" >answers; }
+script() { printf '#!/bin/sh\n%s\n' "$2" >"$1" && chmod +x "$1"; }
+
+@test "the name is the innermost function, and the outermost is from the symbols" {
+	answers '0x64|leaf|/a/b.h:3 (discriminator 2)|mid.isra.0|/a/m.c:8|$t|/a/fw.c:20' '0x104|alias|C:\src\fw.c:7'
+	quiet "at 0x64 0x104 | $join | $shown"
+	is 'fw leaf fib;mid file=b.h;line=3;src=1' 'fw checksum - file=fw.c;line=7;src=1'
+	gives "at 0x64 0x104 | $join -F | cut -f 13" 'file=/a/b.h;line=3;src=1' 'file=C:\\src\\fw.c;line=7;src=1'
+}
+
+@test "a row keeps its own stack, attrs and extra columns, and a second pass changes nothing" {
+	answers '0x64|leaf|b.h:3|fib|fw.c:20'
+	{ kind=sample addr=0x64 span 0 1 - 'a;b' flow=call | sed "s/\$/$(printf '\t')more/" && kind=sample addr=0x64 span 1 1 - - line=9; } >in
+	gives "$join <in | cut -f 11-" 'leaf a;b;fib flow=call;file=b.h;line=3;src=1 more' 'leaf fib line=9;src=1'
+	agree "$join <in" "$join <in | $join"
+}
+
+@test "a name from the trace is replaced only if it is the symbol's" {
+	answers '0x64|leaf|b.h:3|fib|fw.c:20'
+	for name in fib own; do kind=sample addr=0x64 span 0 1 $name; done >in
+	gives "$join <in | cut -f 11,12" 'leaf fib' 'own -'
+}
+
+@test "a stack that grows too deep is cut" {
+	answers '0x64|leaf|b.h:3|fib|fw.c:20'
+	kind=sample addr=0x64 span 0 1 - "$(awk 'BEGIN { for (i = 1; i < 128; i++) printf "f;"; print "f" }')" >in
+	gives "$join <in | cut -f 12 | tr ';' '\n' | uniq -c | awk '{ print \$1, \$2 }'" '64 f' '1 ...' '62 f' '1 fib'
+}
+
+@test "an entry logged by address is named after the function, not what is inlined at its start" {
+	answers '0x61|leaf|b.h:3|fib|fw.c:20'
+	tsv '0 start - - - ns 0x61 1 - - 0x61 - -' '5 stop - - - ns 0x61 1 - - 0x61 - -' '6 mark - - - ns 0x61 1 - - own - -' \
+		'7 mark - - - ns 0x9000 1 - - 0x9000 - -' >in
+	gives "$join <in | $shown" 'fw fib - file=fw.c;line=20;src=1' 'fw fib - file=fw.c;line=20;src=1' '- own - -' '- 0x9000 - src=1'
+}
+
+@test "one addr2line for each module is asked once for each address, in the file's own terms" {
+	answers '0x64|fib|fw.c:1' '0x104|checksum|fw.c:2'
+	cp "$data/fw.elf" 'a b;$(c)'
+	quiet 'at 0x64 0x104 0x64 0x8104 0x104 0x8104 | srcjoin "$data/fw.elf" "a b;\$(c)@0x8000"'
+	gives 'grep -c -e " -e " asked; grep -x -e 0x64 -e 0x104 asked | sort; grep -cF "a b;\$(c)" asked' 2 0x104 0x104 0x64 1
+}
+
+@test "names and paths cannot break a cell" {
+	answers "$(printf '0x64|=a\tb|x;y.c:3|m;n|m.c:1|fib|fw.c:20')"
+	gives "at 0x64 | $join | cut -f 11-" '\x3da\tb fib;m\x3bn file=x\x3by.c;line=3;src=1'
+}
+
+@test "a row with no line keeps the symbol's name, and a warning gives the share" {
+	answers '0x64|fib|fw.c:1' '0x104|wrong|fw.c:?' '0x108|wrong|fw.c:0|checksum|fw.c:5'
+	warns "at 0x64 0x104 0x108 0x9000 | $join | cut -f 11-" '50.0% of the value has no source line: 2 of 4' '25.0% of the value is (unknown)'
+	is 'fib - file=fw.c;line=1;src=1' 'checksum - src=1' 'checksum - src=1' '(unknown) - src=1'
+	warns "at 0x40 | $join | cut -f 11" 'fw.elf: no debug information' '-g' && is clamp
+}
+
+@test "a warning says when discarded functions' lines lie over code near address 0" {
+	answers '0x0|unused|fw.c:90' '0x64|fib|fw.c:1'
+	warns "at 0x64 | $join" 'discarded functions' --gc-sections
+}
+
+@test "compilers' suffixes and the marks of local functions are dropped" {
+	printf '%s\n' f.constprop.0.isra.12 f.part.3 f.cold f.cold.1 f.lto_priv.0 f.llvm.123456789012345678901 f f \
+		'g(int) [clone .isra.0] [clone .cold]' 'g(int) (.part.1)' a::b::h0123456789abcdef a.c:h \
+		f.0 f.partial .cold 'g (...)' 'g(int) [abi]' 'a<1.5>::b' a::h0123 main.c:12 |
+		awk '{ printf "%08x 00000010 t %s\n", 4096 + 16 * (NR - 1), $0 }' >fw
+	warns 'at $(awk "{ print \"0x\" \$1 }" fw | sed s/0x0000/0x/) | ADDR2LINE=none srcjoin fw | cut -f 11' 'give the ELF file'
+	is f f f f f f f f 'g(int)' 'g(int)' a::b h f.0 f.partial .cold 'g (...)' 'g(int) [abi]' 'a<1.5>::b' a::h0123 main.c:12
+}
+
+@test "a missing addr2line is an error that says what to install" {
+	fails "at 0x64 | ADDR2LINE=no-such-tool $join" 'no-such-tool was not found: install binutils'
+	[ "$(grep -vc '^#error' out)" = 0 ]
+}
+
+@test "an addr2line that fails, hangs or talks nonsense is an error, and names nothing" {
+	while IFS='|' read -r body message; do
+		script tool "$body"
+		fails "at 0x64 | ADDR2LINE=./tool ADDR2LINE_TIMEOUT=1 $join" "$message"
+		[ "$(grep -vc '^#error' out)" = 0 ]
+	done <<-'END'
+		echo 'format not recognized' >&2; exit 1|status 1 before it answered: format not recognized
+		kill -9 $$|killed by signal 9
+		exec sleep 100|no answer in 1 s
+		echo Usage: other|wrote "Usage: other"
+		exec cat|which is not what addr2line would
+		printf '0x68\nf\nf.c:1\n0x0\n'|answered for 0x68 when asked about 0x0
+		printf '0x0\nf\nf.c:1\n'|status 0 before it answered
+		printf '0x0\nf\nf.c\n0x0\n'|wrote "f.c"
+		echo 0x0; while echo f.c:1; do :; done|over 1,000 functions
+	END
+	fails "at 0x64 | ADDR2LINE_TIMEOUT=soon $join" 'whole number of seconds'
+}
+
+@test "rows that were answered before addr2line failed are kept" {
+	script tool "printf '0x0\n??\n??:0\n0xffffffff\n??\n??:0\n0x64\r\nfib\r\nf.c:1\r\n0x104\r\n'"
+	at 0x64 0x104 >in
+	fails "ADDR2LINE=./tool $join <in"
+	[ "$(grep -v '^#error' out | cut -f 11,13)" = "$(tsv 'fib file=f.c;line=1;src=1')" ]
+}
+
+@test "without c++filt, names stay mangled with a warning" {
+	answers '0x64|_Z4leafi|b.h:3|fib|fw.c:20'
+	warns "at 0x64 | CXXFILT=no-such-tool $join | cut -f 11" 'stay mangled' && is _Z4leafi
+}
+
+@test "pccalls and pcthreads refuse its rows" {
+	for p in pccalls pcthreads; do
+		fails "retracedec $data/trace.bin | $join | $p" symjoin
+	done
+}
+
+# build COMPILER FLAG ...: makes "prog", in which hot is inlined, and a sample at each byte of work.
+build() {
+	local start size
+	cat >prog.c <<-'END'
+		volatile unsigned sink;
+		static inline __attribute__((always_inline)) void hot(unsigned n) {
+			while (n--) sink = sink * 31 + n;
+		}
+		__attribute__((noinline)) void work(unsigned n) {
+			sink = 1;
+			hot(n);
+			sink = 2;
+		}
+		int main(void) { work(sink); return 0; }
+	END
+	"$@" -gdwarf-4 -O2 prog.c -o prog 2>/dev/null || skip "needs $*"
+	[ "$(head -c 4 prog | tail -c 3)" = ELF ] || skip 'needs a compiler that makes ELF files'
+	read -r start size _ < <(nm -S prog | grep work)
+	for ((i = 0; i < 0x$size; i++)); do printf '0x%x\n' $((0x$start + i)); done >addrs
+	# shellcheck disable=SC2046
+	at $(cat addrs) >in
+}
+
+same_lines() {
+	export ADDR2LINE=$1
+	for flag in -fno-lto -flto; do
+		build cc $flag
+		agree "srcjoin -F prog <in | cut -f 13" \
+			"$1 -e prog <addrs | sed -E 's/ \(disc.*//; s/.*:[0?]\$//; s/(.*):(.*)/file=\1;line=\2;/; s/\$/src=1/'"
+		gives 'srcjoin prog <in | cut -f 11,12 | sort -u' 'hot work' 'work -'
+	done
+}
+
+@test "files and lines are those of GNU's addr2line, at -O2 and with -flto" {
+	needs cc nm addr2line
+	same_lines addr2line
+}
+
+@test "files and lines are those of LLVM's addr2line" {
+	needs cc nm llvm-addr2line
+	same_lines llvm-addr2line
+}
+
+@test "C++ is demangled, and an inlined static function is named from its first address on" {
+	needs g++ nm addr2line c++filt
+	build g++
+	gives 'ADDR2LINE=addr2line srcjoin prog <in | cut -f 11,12 | sort -u' 'hot work(unsigned int)' 'work(unsigned int) -'
+}
+
+@test "a real ELF file with no debug information gives symjoin's names" {
+	needs addr2line
+	retracedec "$data/trace.bin" >in
+	agree 'symjoin "$data/fw.elf" <in | cut -f 11' 'ADDR2LINE=addr2line srcjoin "$data/fw.elf" <in | cut -f 11'
+	has err 'no debug information'
+}
