@@ -77,6 +77,11 @@ boot=(r+0:jump r+8 h+0 h+4:ret a+0)
 	gives 'pcthreads in | grep -v sched= | cut -f 9,11' '- m' 'interrupts exception' 'interrupts v' '- m'
 }
 
+@test "a fault's handler may return into the block that QEMU logged whole" {
+	trace m+0:call f+0 f+4 f+8 f+12 exception h+0:ret f+8 f+12 f+16:ret m+4
+	splits '5 -' '1 interrupts' '4 -'
+}
+
 @test "after a reset the boot code has its track back, and the threads are new" {
 	trace "${boot[@]}" a+4:call f+0 "${boot[@]}"
 	splits '2 -' '2 interrupts' '3 a' '2 -' '2 interrupts' '1 a#2'

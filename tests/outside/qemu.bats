@@ -51,6 +51,7 @@ marks() { gives 'grep -c mark events || :' "$1"; }
 	decodes m3-traps-v10
 	has remarks '(6 times)' && has remarks one-insn-per-tb
 	gives 'grep -c sample events' 3857
+	calls_match m3-traps 'pcthreads | pccalls'
 	calls_match m3-traps
 }
 
