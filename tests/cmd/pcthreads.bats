@@ -86,6 +86,15 @@ boot=(r+0:jump r+8 h+0 h+4:ret a+0)
 	splits '3 -' '3 a' '3 b' '1 a'
 }
 
+@test "a switch may be interrupted after it has swapped stacks" {
+	local swap=(s+0 s+4 s+8:ret)
+	# b leaves for a, but is interrupted. c runs, then b again, and only then the rest of the switch.
+	trace r+0:call "${swap[@]}" a+0:call "${swap[@]}" c+0 c+4 h+0 h+4:ret c+8:call "${swap[@]}" \
+		b+0:call s+0 s+4 h+0 h+4:ret c+12:call "${swap[@]}" b+4 b+8 h+0 h+4:ret s+8:ret a+4
+	splits '4 -' '4 a' '2 c' '2 interrupts' '4 c' '3 b' '2 interrupts' '4 c' '2 b' '3 interrupts' '1 a'
+	quiet 'pcthreads in | pccalls'
+}
+
 @test "a call may return to a label, as in assembly" {
 	trace m+0:call a+252:call f+0:ret b+0:ret m+4
 	sed 's/off=252/off=0/' in >short && mv short in
