@@ -84,8 +84,9 @@ boot=(r+0:jump r+8 h+0 h+4:ret a+0)
 @test "a thread may end with a tail call that switches" {
 	trace r+0:call s+0 s+4:ret a+0:call s+0 s+4:ret b+0:jump s+0 s+4:ret a+4
 	splits '3 -' '3 a' '3 b' '1 a'
-	trace r+0:call s+0 s+4:ret a+0:jump s+0 s+4:ret a+0
-	splits '3 -' '3 a' '1 a#2'
+	trace r+0:call s+0 s+4:ret a+0:call s+0 s+4:ret b+0:call s+0 s+4:ret a+4:call s+0 s+4:ret \
+		b+4:jump s+0 s+4:ret a+8:call s+0 s+4:ret b+0
+	splits '3 -' '3 a' '3 b' '3 a' '3 b' '3 a' '1 b#2'
 }
 
 @test "a switch may be interrupted after it has swapped stacks" {
