@@ -139,6 +139,10 @@ missing() (
 @test "damage gives what came before it, and -l makes it a warning" {
 	for p in $decoders; do
 		prepare "$p"
+		if [ "$cut" = warns ]; then
+			warns "head -c $(($(wc -c <good) - 1)) good | $piped" "$p: stdin:"
+			continue
+		fi
 		head -c $(($(wc -c <good) - cut)) good >short
 		fails "$run short" "$p: short:"
 		grep -v '^#error' out >before

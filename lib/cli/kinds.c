@@ -4,6 +4,7 @@
 #include "decode/qemu/qemu.h"
 #include "decode/renode/renode.h"
 #include "decode/retrace/retrace.h"
+#include "decode/sysview/svfile.h"
 #include "decode/tidl/tidl.h"
 #include "decode/xous/xous.h"
 #include "event/evread.h"
@@ -61,6 +62,7 @@ static const struct kind kinds[] = {
     {KINDS_BY_SIGNATURE, sniff_isutf16, "UTF-16 text", NULL,
 	"convert it with iconv -f UTF-16 -t UTF-8"},
     {KINDS_BY_SIGNATURE, renode_probe, "a Renode metrics dump", "renodedec", NULL},
+    {KINDS_BY_SIGNATURE, svfile_probe, "a SystemView recording", "sysviewdec", NULL},
     {KINDS_BY_SIGNATURE, sniff_isbarecr, "lines that end in a bare CR", NULL,
 	"convert them with tr '\\r' '\\n'"},
 

@@ -1,0 +1,19 @@
+#include "common/harness.h"
+#include "decode/sysview/svfile.h"
+#include "decode/sysview/sysview.h"
+
+/* The bytes serve both as the file of -N and as the recording. */
+void
+harness_run(struct str bytes)
+{
+	struct svnames calls;
+	struct in in;
+
+	svnames_init(&calls);
+	in_mem(&in, bytes);
+	svnames_readcalls(&in, &calls);
+	harness_close(&in);
+	svfile_probe(bytes);
+	harness_decode(bytes, sysview_decode, &calls);
+	svnames_free(&calls);
+}

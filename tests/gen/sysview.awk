@@ -1,0 +1,83 @@
+# A SystemView recording of a motor controller, n milliseconds long, with a 64 MHz timestamp.
+# Each millisecond the ADC's interrupt wakes the task "control". Every tenth, "telemetry" sends a
+# frame, which takes long enough to be preempted.
+#   outlier=R  the ADC's interrupt takes 180 us in millisecond R
+#   totals=F   writes to the file F the ticks that each task and interrupt had to itself
+function number(value,    words) {
+	for (words = ""; value > 127; value = int(value / 128))
+		words = words " 1:" (value % 128 + 128)
+	return words " 1:" value
+}
+
+function text(s) { return " 1:" length(s) " s:" s }
+
+function packet(id, fields) {
+	print number(id) (id >= 24 ? number(size(fields)) : "") fields number(now - sent)
+	sent = now
+}
+
+function size(fields,    words, i, bytes) {
+	for (i = split(fields, words, " "); i > 0; i--)
+		bytes += words[i] ~ /^s:/ ? length(words[i]) - 2 : 1
+	return bytes + 0
+}
+
+function spend(who, us) { spend_until(who, now + int(us * 64 * (0.9 + 0.2 * chance()))) }
+
+function spend_until(who, tick) {
+	own[who] += tick - now
+	now = tick
+}
+
+function schedule(task) {
+	spend("(scheduler)", 3)
+	if (task)
+		packet(4, number(task))
+	else
+		packet(17)
+}
+
+function delay(task) {
+	packet(35, number(1))
+	packet(7, number(task) number(4))
+}
+
+BEGIN {
+	CONTROL = 552
+	TELEMETRY = 1208
+	print "s:;\\n;\\x20Version\\x20SEGGER\\x20SystemView\\x20V3.32\\n;\\n z10:"
+	packet(10)
+	packet(24, number(64000000) number(64000000) number(536870912) number(2))
+	packet(14, text("N=motor,O=FreeRTOS,I#15=SysTick,I#34=ADC"))
+	packet(9, number(CONTROL) number(3) text("control"))
+	packet(9, number(TELEMETRY) number(1) text("telemetry"))
+	packet(17)
+	for (ms = 1; ms <= n; ms++) {
+		sending = ms % 10 == 4
+		spend_until(sending ? "telemetry" : "(idle)", ms * 64000)
+		packet(2, number(15))
+		spend("SysTick", 4)
+		if (ms % 10 == 3)
+			packet(6, number(TELEMETRY))
+		packet(3)
+		spend(sending ? "telemetry" : "(idle)", 50)
+		packet(2, number(34))
+		spend("ADC", ms == outlier ? 180 : 12)
+		packet(6, number(CONTROL))
+		packet(18)
+		schedule(CONTROL)
+		spend("control", 220)
+		delay(CONTROL)
+		if (sending) {
+			schedule(TELEMETRY)
+			spend("telemetry", 150)
+			packet(26, text("sent") number(0) number(0))
+			delay(TELEMETRY)
+		}
+		schedule(ms % 10 == 3 ? TELEMETRY : 0)
+	}
+	packet(11)
+	if (totals)
+		for (who in own)
+			printf "%s %.0f\n", who, own[who] >totals
+}
