@@ -1,6 +1,7 @@
 #include "cli/kinds.h"
 #include "decode/cprof.h"
 #include "decode/ds5/ds5.h"
+#include "decode/itm/itm.h"
 #include "decode/qemu/qemu.h"
 #include "decode/renode/renode.h"
 #include "decode/retrace/retrace.h"
@@ -83,6 +84,7 @@ static const struct kind kinds[] = {
     {KINDS_BY_LINE, nm_probe, "a list of symbols", KINDS_SYMBOLS, FOR_SYMJOIN},
 
     {KINDS_BY_SHAPE, xous_probe, "a Xous performance log", "xousdec", NULL},
+    {KINDS_BY_SHAPE, itm_probe, "an SWO trace", "itmdec", NULL},
 };
 
 static const struct kind any_text = {KINDS_BY_LINE, NULL, "text", KINDS_TEXT,

@@ -1,0 +1,35 @@
+/* Finds the packets in a capture that begins anywhere, may have no sync, and may hold garbage. */
+#ifndef ITMSCAN_H
+#define ITMSCAN_H
+
+#include "decode/itm/itmpacket.h"
+
+enum { ITMSCAN_LOOK = 4096 }; /* the bytes on which a guess about a capture rests */
+
+/* Zero it to begin. Filler and syncs are not counted as packets. */
+struct itmscan {
+	bool in_step; /* the next byte begins a packet */
+	uint64_t offset;
+	uint64_t packets, packet_bytes, syncs;
+	uint64_t run, longest_run; /* of packets, with no damage between */
+	uint64_t timestamps;       /* but for those early in a run, which may be false */
+	uint64_t early_timestamps;
+	uint64_t zeros;                        /* passed in a search, since its last dropped byte */
+	uint64_t dropped_first, dropped_later; /* bytes before the first packet, and after it */
+	uint64_t gaps, first_gap;              /* their count, and the offset of the first */
+	uint64_t cut;                          /* the bytes of an unfinished last packet */
+};
+
+/*
+ * Takes the next packet off `rest`; ITM_INVALID stands for a stretch of damage. False if more
+ * bytes are needed or, once `ended`, if none are left.
+ */
+bool itmscan_next(struct itmscan *s, struct str *rest, bool ended, struct itm_packet *packet);
+
+/* Bytes are missing here. True if that makes a new gap. */
+bool itmscan_lose(struct itmscan *s);
+
+/* The counts for these bytes alone. */
+struct itmscan itmscan_survey(struct str bytes);
+
+#endif
