@@ -1,0 +1,48 @@
+/* vcddec: decode captures of pins and signals. */
+#include "cli/inputs.h"
+#include "decode/vcd/vcd.h"
+
+static const struct program program = {
+    .name = "vcddec",
+    .letters = "Llw:",
+    .synopsis = "[-Ll] [-w name,...] [file ...]",
+    .help = "Decode a VCD, or a CSV from Saleae or sigrok, to a start and a stop for each\n"
+	    "pulse, in ns. The name is the signal's, the module is its scope, and each\n"
+	    "signal has a track.\n\n"
+	    "  -L           pulses are low, not high\n"
+	    "  -l           skip bad lines, and make other damage a warning\n"
+	    "  -w name,...  read only these signals; a vector gives a span for each value\n\n"
+	    "example: vcddec pins.vcd | spanpair | aggr -c count,min,p99,max\n",
+};
+
+static void
+add_names(struct buf *wanted, struct str names)
+{
+	do {
+		struct str name = str_trim(str_cut(&names, ','));
+
+		if (name.n == 0)
+			args_badvalue("a name is empty");
+		buf_add(wanted, name);
+		buf_addc(wanted, ',');
+	} while (names.n > 0);
+}
+
+int
+main(int argc, char *argv[])
+{
+	struct vcd_options options = {0};
+	struct buf wanted = {0};
+
+	args_start(&program, argc, argv);
+	for (int letter; (letter = args_next()) != 0;) {
+		switch (letter) {
+		case 'L': options.active_low = true; break;
+		case 'w': add_names(&wanted, str_of(args.value)); break;
+		}
+	}
+	options.wanted = buf_str(&wanted);
+	inputs_decode(vcd_decode, &options);
+	buf_free(&wanted);
+	cli_exit(CLI_DONE);
+}
