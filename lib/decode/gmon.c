@@ -1,0 +1,279 @@
+#include <inttypes.h>
+
+#include "decode/gmon.h"
+#include "io/unpack.h"
+
+enum { TAG_HISTOGRAM, TAG_ARC, TAG_BLOCKS };
+enum { GNU_SPARE = 12, GNU_HEADER = 20, DIMENSION = 15, BSD_SPARE = 12, BSD_VERSION = 0x51879 };
+enum { WIDE_BIN = 16, FULL_BIN = UINT16_MAX };
+
+/* The file does not state these, so they are found from where its constants lie. */
+struct layout {
+	size_t address_size;
+	bool big_endian;
+};
+
+struct histogram {
+	uint64_t low, high, bins, hz;
+};
+
+struct profile {
+	struct in *in;
+	struct out *out;
+	struct unpack u;
+	size_t address_size;
+	bool wants_calls, has_samples, has_calls;
+	struct ev row;
+	struct buf attrs;
+};
+
+static bool
+has_word(struct str head, size_t at, uint32_t word, bool big_endian)
+{
+	return head.n >= at + 4 && swar_get(head.p + at, 4, big_endian) == word;
+}
+
+static bool
+is_gnu(struct str head)
+{
+	/* Text may begin with the same letters, but not with a version's NULs. */
+	return str_begins(head, STR("gmon")) && head.n >= 8 && head.p[5] == 0 && head.p[6] == 0;
+}
+
+static bool
+is_bsd(struct str head, struct layout *layout)
+{
+	for (size_t size = 4; size <= 8; size += 4)
+		for (int big = 0; big < 2; big++) {
+			*layout = (struct layout){size, big != 0};
+			if (has_word(head, 2 * size + 4, BSD_VERSION, layout->big_endian))
+				return true;
+		}
+	return false;
+}
+
+/* Moves past the fields just read, unless the file ends within them. */
+static int
+finish(struct profile *p, const char *what)
+{
+	if (p->u.cut)
+		return in_damaged(p->in, "the file is cut short in %s", what);
+	unpack_finish(&p->u);
+	return 0;
+}
+
+static uint64_t
+address(struct profile *p)
+{
+	return unpack_uint(&p->u, p->address_size);
+}
+
+static void
+put_row(struct profile *p, uint64_t addr, uint64_t count)
+{
+	p->row.addr = addr;
+	p->row.value = p->row.self = p->row.count = count;
+	p->row.attrs = cell_of(&p->attrs);
+	ev_write(p->out, &p->row);
+}
+
+/* The last address, as the first can lie in the function before. With 32 bits of bins, it fits. */
+static uint64_t
+bin_address(const struct histogram *h, uint64_t bin)
+{
+	uint64_t range = h->high - h->low;
+
+	return h->low + range / h->bins * (bin + 1) +
+	    (range % h->bins * (bin + 1) + h->bins - 1) / h->bins - 1;
+}
+
+static int
+read_bins(struct profile *p, const struct histogram *h)
+{
+	bool any = false;
+
+	p->attrs.n = 0;
+	cell_addnumber(&p->attrs, STR("hz"), h->hz);
+	for (uint64_t bin = 0; bin < h->bins; bin++) {
+		uint64_t count = unpack_uint(&p->u, 2);
+
+		if (count > 0 && h->high <= h->low)
+			return in_damaged(
+			    p->in, "a histogram has samples, but covers no addresses");
+		if (finish(p, "a histogram") < 0)
+			return -1;
+		p->has_samples |= count > 0;
+		if (count == 0 || p->wants_calls)
+			continue;
+		any = true;
+		put_row(p, bin_address(h, bin), count);
+		if (count == FULL_BIN)
+			in_note(p->in,
+			    "the bin at 0x%" PRIx64 " is full, at 65,535 samples, so its share is "
+			    "too low: profile for less time",
+			    p->row.addr);
+	}
+	if (any && (h->high - h->low - 1) / h->bins >= WIDE_BIN)
+		in_note(p->in,
+		    "a bin is %" PRIu64 " bytes wide, so samples can go to the wrong function: in "
+		    "OpenOCD, give the code's range, as in profile SECONDS FILE START END",
+		    (h->high - h->low - 1) / h->bins + 1);
+	return 0;
+}
+
+static int
+read_arc(struct profile *p, size_t count_size)
+{
+	uint64_t from = address(p), to = address(p);
+	/* 64-bit Windows leaves garbage above the low half. */
+	uint64_t count = unpack_uint(&p->u, count_size) & UINT32_MAX;
+
+	if (finish(p, "a call count") < 0)
+		return -1;
+	p->has_calls |= count > 0;
+	if (count == 0 || !p->wants_calls)
+		return 0;
+	buf_set(&p->attrs, STR("from="));
+	buf_done(&p->attrs, num_puthex(buf_room(&p->attrs, NUM_ROOM), from));
+	put_row(p, to, count);
+	return 0;
+}
+
+static int
+read_histogram(struct profile *p)
+{
+	struct histogram h;
+	struct str dimension;
+
+	h.low = address(p);
+	h.high = address(p);
+	h.bins = unpack_uint(&p->u, 4);
+	h.hz = unpack_uint(&p->u, 4);
+	dimension = unpack_bytes(&p->u, DIMENSION + 1);
+	if (!p->u.cut && !str_begins(dimension, STR("seconds")))
+		return in_damaged(p->in,
+		    "a histogram's header is garbled, or its addresses are not of 4 or 8 bytes");
+	if (h.bins == 0 && h.high > h.low && !p->u.cut)
+		return in_damaged(p->in, "a histogram has no bins");
+	return finish(p, "a histogram") < 0 ? -1 : read_bins(p, &h);
+}
+
+static int
+skip_blocks(struct profile *p)
+{
+	uint64_t left = unpack_uint(&p->u, 4);
+
+	for (; finish(p, "the counts of basic blocks") == 0 && left > 0; left--)
+		unpack_bytes(&p->u, 2 * p->address_size);
+	in_note(p->in, "counts of basic blocks are skipped");
+	return in_result(p->in);
+}
+
+static int
+read_record(struct profile *p)
+{
+	unsigned tag = unpack_byte(&p->u);
+
+	switch (tag) {
+	case TAG_HISTOGRAM: return read_histogram(p);
+	case TAG_ARC: return read_arc(p, 4);
+	case TAG_BLOCKS: return skip_blocks(p);
+	default: return in_damaged(p->in, "a record has the unknown tag %u", tag);
+	}
+}
+
+static int
+read_gnu(struct profile *p, struct str head)
+{
+	enum { WIDE_DIMENSION = GNU_HEADER + 1 + 2 * 8 + 4 + 4 };
+
+	p->u.big_endian = has_word(head, 4, 1, true);
+	if (!has_word(head, 4, 1, p->u.big_endian))
+		return in_wrongkind(p->in, "only version 1 of gmon.out is read");
+	p->address_size = 4;
+	if (head.n > WIDE_DIMENSION && head.p[GNU_HEADER] == TAG_HISTOGRAM &&
+	    str_begins(str_from(head, WIDE_DIMENSION), STR("seconds")))
+		p->address_size = 8;
+	if (head.n > GNU_HEADER && head.p[GNU_HEADER] == TAG_ARC)
+		in_note(p->in, "no histogram comes first, so addresses are taken to be of 4 bytes");
+	unpack_bytes(&p->u, 4 + 4 + GNU_SPARE);
+	if (finish(p, "its header") < 0)
+		return -1;
+	while (in_peek(p->in, 1).n > 0 && read_record(p) == 0)
+		continue;
+	return in_result(p->in);
+}
+
+static int
+read_bsd(struct profile *p, struct layout layout)
+{
+	struct histogram h;
+	uint64_t size;
+
+	p->address_size = layout.address_size;
+	p->u.big_endian = layout.big_endian;
+	h.low = address(p);
+	h.high = address(p);
+	size = unpack_uint(&p->u, 4); /* of the header and the bins */
+	unpack_bytes(&p->u, 4);       /* the version */
+	h.hz = unpack_uint(&p->u, 4);
+	unpack_bytes(&p->u, BSD_SPARE);
+	if (size < p->u.at)
+		return in_damaged(p->in, "the histogram's size is less than its header's");
+	size -= p->u.at;
+	h.bins = size / 2;
+	if (finish(p, "its header") < 0 || read_bins(p, &h) < 0)
+		return -1;
+	unpack_bytes(&p->u, (size_t)(size % 2));
+	if (finish(p, "a histogram") < 0)
+		return -1;
+	while (in_peek(p->in, 1).n > 0 && read_arc(p, p->address_size) == 0)
+		continue;
+	return in_result(p->in);
+}
+
+static void
+explain_no_rows(const struct profile *p)
+{
+	if (p->wants_calls && !p->has_calls)
+		in_note(p->in, "there are no call counts: only code built with -pg has them");
+	else if (!p->wants_calls && !p->has_samples && p->has_calls)
+		in_note(p->in, "there are no samples, but there are call counts, which -C gives");
+	else if (!p->wants_calls && !p->has_samples)
+		in_note(p->in, "there are no samples: profile for longer");
+}
+
+int
+gmon_decode(struct in *in, const struct sink *sink, const void *options)
+{
+	enum { LOOK = 64 }; /* enough to find either layout */
+	bool calls = ((const struct gmon_options *)options)->calls;
+	struct profile p = {.in = in,
+	    .out = sink->out,
+	    .u = {.in = in},
+	    .wants_calls = calls,
+	    .row = ev_new(sink, EV_SAMPLE, calls ? STR("calls") : STR("samples"))};
+	struct str head = in_peek(in, LOOK);
+	struct layout layout;
+
+	p.row.has_time = false;
+	p.row.has_addr = true;
+	if (is_gnu(head))
+		read_gnu(&p, head);
+	else if (is_bsd(head, &layout))
+		read_bsd(&p, layout);
+	else
+		in_wrongkind(in, "not a gmon.out: it has neither the GNU nor the BSD header");
+	if (in->state == IN_SOUND)
+		explain_no_rows(&p);
+	buf_free(&p.attrs);
+	return in_result(in);
+}
+
+bool
+gmon_probe(struct str head)
+{
+	struct layout layout;
+
+	return is_gnu(head) || is_bsd(head, &layout);
+}

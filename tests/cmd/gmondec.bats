@@ -1,0 +1,77 @@
+# shellcheck disable=SC2016,SC2154
+load ../helpers/common
+
+gnu='s:gmon 4:1 z12:'
+# histogram LOW HIGH COUNT ...: a GNU record, with addresses of $size bytes.
+histogram() {
+	echo "1:0 ${size:-4}:$1 ${size:-4}:$2 4:$(($# - 2)) 4:250 z15:seconds s:s"
+	for count in "${@:3}"; do echo "2:$count"; done
+}
+# big SIZE:VALUE ...: the same numbers, big-endian.
+big() {
+	for field; do
+		for ((i = ${field%:*} - 1; i >= 0; i--)); do echo "1:$((${field#*:} >> 8 * i & 255))"; done
+	done
+}
+rows='cut -f 3,7,13'
+
+@test "each bin with samples is a row at its last address, and with -C each arc" {
+	bytes "$gnu" "$(histogram 0x100 0x107 3 0 9)" '1:1 4:0x102 4:0x200 4:70000' "$(histogram 0x200 0x202 1)" >in
+	quiet 'gmondec in'
+	is '- sample 3 3 3 samples 0x102 1 - - - - hz=250' '- sample 9 9 9 samples 0x106 1 - - - - hz=250' \
+		'- sample 1 1 1 samples 0x201 1 - - - - hz=250'
+	gives 'gmondec -C in' '- sample 70000 70000 70000 calls 0x200 1 - - - - from=0x102'
+}
+
+@test "64-bit addresses do not overflow, and wide or full bins get a warning" {
+	bytes "$gnu" "$(size=8 histogram 0 0xffffffffffffffff 1 0 65535)" >in
+	warns "gmondec in | $rows" 'START END' 'is full'
+	is '1 0x5555555555555554 hz=250' '65535 0xfffffffffffffffe hz=250'
+	bytes "$gnu" "$(histogram 0 32 1 1)" >in && quiet 'gmondec in'
+	bytes "$gnu" "$(histogram 0 33 1 1)" >in && warns 'gmondec in' '17 bytes wide'
+}
+
+@test "both layouts are read in either size and byte order" {
+	for size in 4 8; do
+		bsd=("$size:16" "$size:24" "4:$((2 * size + 28))" 4:0x51879 4:250 8:77 4:77 2:0 2:5 "$size:18" "$size:20" "$size:6")
+		bytes "${bsd[@]}" >bsd.little
+		bytes "$(big "${bsd[@]}")" >bsd.big
+		bytes "$gnu" "$(histogram 16 24 0 5)" "1:2 4:1 $size:9 $size:9 1:1 $size:18 $size:20 4:6" >gnu.little
+		bytes s:gmon "$(big 4:1 8:0 5:0 "$size:16" "$size:24" 4:2 4:250)" z15:seconds s:s \
+			"$(big 2:0 2:5 1:1 "$size:18" "$size:20" 4:6)" >gnu.big
+		for file in bsd.* gnu.*; do
+			gives "gmondec $file | $rows" '5 0x17 hz=250'
+			gives "gmondec -C $file | $rows" '6 0x14 from=0x12'
+		done
+	done
+}
+
+@test "garbage above a BSD call count is dropped, and no rows are explained" {
+	bytes '8:16 8:24 4:42 4:0x51879 4:100 z12: 2:0 8:18 8:20 4:6 4:0xdead' >in
+	gives 'gmondec -C in | cut -f 3' 6
+	warns 'gmondec in' 'which -C gives'
+	bytes "$gnu" "$(histogram 16 24 0)" >in
+	warns 'gmondec in' 'no samples'
+	warns 'gmondec -C in' '-pg'
+}
+
+@test "damage is named, with its byte" {
+	bytes "$gnu" "$(histogram 16 18 1)" 1:9 >in && fails 'gmondec in' 'byte 55: a record has the unknown tag 9'
+	bytes "$gnu" "$(histogram 16 16 1)" >in && fails 'gmondec in' 'covers no addresses'
+	bytes "$gnu" "$(histogram 16 18)" >in && fails 'gmondec in' 'no bins'
+	bytes "$gnu" 1:0 2:0 2:2 4:1 4:100 z15:seconds s:s 8:1 >in && fails 'gmondec in' '4 or 8 bytes'
+	bytes 's:gmon 4:2 z12:' >in && fails 'gmondec in' 'version 1'
+	bytes '4:16 4:24 4:8 4:0x51879 4:100 z12:' >in && fails 'gmondec in' "less than its header's"
+}
+
+@test "samples and calls agree with gprof" {
+	needs arm-none-eabi-gcc arm-none-eabi-gprof
+	awk 'BEGIN { for (f = 0; f < 500; f++) printf ".global f%d\n.type f%d, %%function\nf%d: .space 64\n.size f%d, 64\n", f, f, f, f }' >fw.s
+	arm-none-eabi-gcc -nostdlib -Wl,-Ttext=0x8000000,-e,f0 fw.s -o fw.elf
+	gen gmon n=500 seed=5 >in
+	arm-none-eabi-gprof -b -p fw.elf in | grep ' f[0-9]*$' >flat
+	counts() { symjoin fw.elf | aggr -k name -c count | awk 'NR > 1 { print $1, $3 }' | sort; }
+	agree 'awk "{ printf \"%s %.0f\\n\", \$NF, \$3 * 100 }" flat | sort' 'gmondec in | counts'
+	[ "$(wc -l <out)" -eq 500 ]
+	agree 'awk "NF == 7 { print \$7, \$4 }" flat | sort' 'gmondec -C in | counts'
+}
