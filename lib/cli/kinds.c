@@ -2,11 +2,13 @@
 #include "decode/cprof.h"
 #include "decode/ds5/ds5.h"
 #include "decode/itm/itm.h"
+#include "decode/gmon.h"
 #include "decode/qemu/qemu.h"
 #include "decode/renode/renode.h"
 #include "decode/retrace/retrace.h"
 #include "decode/sysview/svfile.h"
 #include "decode/tidl/tidl.h"
+#include "decode/vcd/vcd.h"
 #include "decode/xous/xous.h"
 #include "event/evread.h"
 #include "sym/ds5listing.h"
@@ -57,6 +59,7 @@ static const struct kind kinds[] = {
     {KINDS_BY_SIGNATURE, sniff_isarchive, "a zip, xz, zstd or bzip2 file", NULL, "unpack it first"},
     {KINDS_BY_SIGNATURE, elf_probe, "an ELF file", KINDS_SYMBOLS, FOR_SYMJOIN},
     {KINDS_BY_SIGNATURE, retrace_probebinary, "a Renode execution trace", "retracedec", NULL},
+    {KINDS_BY_SIGNATURE, gmon_probe, "a gmon.out profile", "gmondec", NULL},
     {KINDS_BY_SIGNATURE, cprof_probe, "a MINIX call profile", "cprofdec", NULL},
     {KINDS_BY_SIGNATURE, cprof_probestatistical, "a MINIX statistical profile", NULL,
 	"MINIX's sprofalyze reads it"},
@@ -68,6 +71,7 @@ static const struct kind kinds[] = {
 	"convert them with tr '\\r' '\\n'"},
 
     {KINDS_BY_LINE, symfile_probepickle, "a pickle of symbols", KINDS_SYMBOLS, FOR_SYMJOIN},
+    {KINDS_BY_LINE, vcd_probe, "a capture of pins", "vcddec", NULL},
     {KINDS_BY_LINE, is_event, "profpipe events, already decoded", KINDS_EVENTS,
 	"spanpair, aggr, topn and avgruns read them, symjoin takes them on its standard input, and "
 	"rundiff needs aggr's table of them"},
