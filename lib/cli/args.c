@@ -74,12 +74,14 @@ static void
 choose_style(void)
 {
 	static const char *const styles[] = {
-	    [SHOW_TSV] = "tsv", [SHOW_TEXT] = "text", [SHOW_MD] = "md"};
-	size_t i = 0;
+	    [SHOW_TSV] = "tsv", [SHOW_TEXT] = "text", [SHOW_MD] = "md", [SHOW_JUNIT] = "junit"};
+	size_t i = 0, known = self->judges ? COUNT(styles) : SHOW_JUNIT;
 
 	while (!str_isnocase(str_of(args.value), styles[i]))
-		if (++i == COUNT(styles))
-			args_badvalue("the styles are tsv, text and md; to write a file, use >");
+		if (++i == known)
+			args_badvalue(self->judges ?
+				"the styles are tsv, text, md and junit; to write a file, use >" :
+				"the styles are tsv, text and md; to write a file, use >");
 	cli_setstyle((enum show_style)i);
 	styled = true;
 }

@@ -11,7 +11,8 @@ struct program {
 	const char *letters;  /* as for getopt; -l and -o are handled here */
 	const char *synopsis; /* after the name */
 	const char *help;
-	bool draws; /* its output is not TSV */
+	bool judges; /* it has verdicts, and so the style junit */
+	bool draws;  /* its output is not TSV */
 };
 
 struct args {

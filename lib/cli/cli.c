@@ -81,6 +81,14 @@ cli_showevents(void)
 	show_events(&cli_out, style, buf_str(&unshown.buf));
 }
 
+void
+cli_putjunit(struct junit *junit)
+{
+	if (cli_failed())
+		junit_case(junit, STR("input"), JUNIT_ERROR, buf_str(&first_error));
+	junit_finish(junit, &cli_out);
+}
+
 /* Messages quote users' bytes, so they are made safe for a terminal. */
 static void PRINTFLIKE(2, 0) say(bool is_error, const char *fmt, va_list args)
 {

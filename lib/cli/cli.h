@@ -4,6 +4,7 @@
 
 #include "io/in.h"
 #include "table/show.h"
+#include "table/junit.h"
 
 enum { CLI_DONE, CLI_GATE, CLI_ERROR };
 
@@ -18,6 +19,9 @@ enum show_style cli_style(void);
 struct out *cli_table(void);
 void cli_showtable(struct str measure);
 void cli_showevents(void);
+
+/* Writes the cases, and one more for any error, so that a failed run cannot look like a pass. */
+void cli_putjunit(struct junit *junit);
 
 void cli_warn(const char *fmt, ...) PRINTFLIKE(1, 2);
 /* After cli_fail the program goes on, and ends with status 2. */

@@ -9,7 +9,8 @@ void display_add(struct buf *to, struct str bytes);
 void display_addcell(struct buf *to, struct str cell);
 
 /* These take what the two above give. */
-size_t display_width(struct str text); /* in terminal columns */
+void display_addxml(struct buf *to, struct str text); /* for an element or a quoted attribute */
+size_t display_width(struct str text);                /* in terminal columns */
 struct str display_head(struct str text, size_t width);
 struct str display_tail(struct str text, size_t width);
 

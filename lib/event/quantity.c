@@ -75,3 +75,19 @@ quantity_addtime(struct buf *to, struct decimal ns, int digits)
 		places = MIN(places, 3); /* nothing finer than a nanosecond */
 	buf_printf(to, "%s%.*f %s", ns.minus ? "-" : "", places, x, suffixes[i]);
 }
+
+void
+quantity_addexacttime(struct buf *to, struct decimal ns)
+{
+	enum { DIGITS = 12 }; /* down to the ns, for up to 1,000 s */
+	struct buf text = {0};
+	struct str suffix, number;
+
+	quantity_addtime(&text, ns, DIGITS);
+	suffix = buf_str(&text);
+	number = str_cut(&suffix, ' ');
+	while (str_has(number, '.') && str_has(STR("0."), number.p[number.n - 1]))
+		number.n--;
+	buf_printf(to, "%.*s %.*s", QUOTE(number), QUOTE(suffix));
+	buf_free(&text);
+}

@@ -16,5 +16,6 @@ bool quantity_parse(struct str s, struct duration *d);
 /* These append to `to`. */
 void quantity_addgrouped(struct buf *to, struct decimal d);           /* 24,968.5 */
 void quantity_addtime(struct buf *to, struct decimal ns, int digits); /* 1.23 ms */
+void quantity_addexacttime(struct buf *to, struct decimal ns);        /* 2 ms, or 2.000001 ms */
 
 #endif

@@ -29,14 +29,8 @@ static const char style[] =
 static void
 put_escaped(struct out *out, struct str text)
 {
-	for (size_t i = 0; i < text.n; i++) {
-		switch (text.p[i]) {
-		case '<': out_str(out, STR("&lt;")); break;
-		case '>': out_str(out, STR("&gt;")); break;
-		case '&': out_str(out, STR("&amp;")); break;
-		default: out_char(out, text.p[i]); break;
-		}
-	}
+	out_room(out, text.n);
+	display_addxml(&out->buf, text);
 }
 
 double

@@ -4,7 +4,7 @@
 
 #include "io/out.h"
 
-enum show_style { SHOW_TSV, SHOW_TEXT, SHOW_MD };
+enum show_style { SHOW_TSV, SHOW_TEXT, SHOW_MD, SHOW_JUNIT };
 
 /*
  * `tsv` is a whole table of our own making. `measure` says what its figures

@@ -2,10 +2,14 @@
 #include "harness.h"
 #include "cli/inputs.h"
 
-static const struct program program = {"replay", "cx", "[-c | -x] file ...",
-    "  -c  also run each file cut at every byte\n"
-    "  -x  a file is a corpus: each line is one case, escaped as a cell\n",
-    true};
+static const struct program program = {
+    .name = "replay",
+    .letters = "cx",
+    .synopsis = "[-c | -x] file ...",
+    .help = "  -c  also run each file cut at every byte\n"
+	    "  -x  a file is a corpus: each line is one case, escaped as a cell\n",
+    .draws = true,
+};
 
 static uint64_t runs;
 static int mode;

@@ -1,0 +1,110 @@
+# shellcheck disable=SC2016,SC2154
+load ../helpers/common
+
+table() {
+	tsv 'module name unit count max p99' 'app step ns 100 3000000 1900000' 'isr uart ns 7 50001 -' \
+		'isr timer ns 9 25000 20000' 'app frame cycles 24 500 400' >table
+}
+limits() { table && printf '%s\n' "$@" >limits; }
+checks() { exits "$1" 'budget limits table | sed 1d; exit ${PIPESTATUS[0]}' && is "${@:2}"; }
+
+@test "a figure at its limit is ok, and one past it is broken" {
+	limits 'name=step p99<=2ms max<=3ms'
+	quiet 'budget limits table'
+	is 'module name unit figure limit got verdict' 'app step ns max <=3000000 3000000 ok' 'app step ns p99 <=2000000 1900000 ok'
+	limits 'name=step max<3ms'
+	checks 1 'app step ns max <3000000 3000000 broken'
+	has err 'app step: max is 3 ms, and must be <3ms'
+}
+
+@test "every chosen row is checked, and the worst comes first" {
+	limits 'module=isr max<=50us' 'name=frame count>=48 max>1000.5 count=24' 'name~^st count>10'
+	checks 1 'app frame cycles max >1000.5 500 broken' 'app frame cycles count >=48 24 broken' \
+		'isr uart ns max <=50000 50001 broken' 'app frame cycles count 24 24 ok' \
+		'isr timer ns max <=50000 25000 ok' 'app step ns count >10 100 ok'
+}
+
+@test "a line that chooses no row is missing, and so is an absent figure" {
+	limits 'name=gone max<1s' 'module=app name~^lfs_ count>0' 'name=uart p99!=5'
+	checks 1 'isr uart ns p99 !=5 - missing' '- gone - max <1000000000 - missing' 'app ~^lfs_ - count >0 - missing'
+}
+
+@test "(all) is chosen only by name" {
+	{ span 0 5 a && span 5 7 b; } | avgruns -k name >runs 2>/dev/null
+	printf '%s\n' 'mean<=10' 'name!=a max<=10' >limits
+	exits 0 'budget limits runs' && lacks out '(all)'
+	echo 'name=(all) mean<=10' >limits
+	exits 1 'budget limits runs | sed 1d; exit ${PIPESTATUS[0]}' && is '(all) ns mean <=10 12 broken'
+}
+
+@test "each of several tables must meet the limits" {
+	limits 'name=step max<=4ms' 'name=timer count>=9'
+	sed 's/3000000/4000001/; /timer/d' table >other
+	exits 1 'budget limits table other table'
+	is 'module name unit figure limit got verdict' 'app step ns max <=4000000 4000001 broken' \
+		'- timer - count >=9 - missing' 'isr timer ns count >=9 9 ok'
+}
+
+@test "quotes, comments, tabs and capitals in the limits" {
+	span 0 5 'read "adc" #1' | aggr -c max >table
+	printf '# A title\n\n\tNAME="read ""adc"" #1"\tMax<=5NS # why\n' >limits
+	checks 0 'm read "adc" #1 ns Max <=5 5 ok'
+	gives 'budget -f limits' max
+}
+
+@test "limits read the same however they were saved" {
+	limits 'name=step max<=3ms' 'module=isr count>1'
+	mv limits saved
+	for edit in 's/$/\r/' '1s/^/\xef\xbb\xbf/' 's/ /\t/' 's/$/  /' G; do
+		sed "$edit" saved >limits 2>/dev/null && ! grep -q xef limits || continue
+		agree 'budget saved table' 'budget limits table'
+	done
+	printf '%s' "$(cat saved)" >limits
+	agree 'budget saved table' 'budget limits table'
+}
+
+@test "a mistake in the limits names its line and a right form" {
+	for pair in 'max <= 2ms|one word' 'max<=2 ms|one word' 'Limits for the board|begins with #' 'max<=2sec|ns, us, ms and s' \
+		'max<=1,000|number or a time' 'name=step, max<1|blanks alone' "name='a b' max<1|double quotes" 'name="a max<1|not closed' \
+		'name==step max<1|operators are' 'max=<2ms|operators are' 'name~( max<1|close it'; do
+		limits '# first' "${pair%|*}"
+		fails 'budget limits table' 'limits:2: ' "${pair#*|}"
+	done
+	limits '# nothing' && fails 'budget limits table' 'no limits'
+	limits 'name=step' && fails 'budget limits table' 'only chooses rows'
+}
+
+@test "a figure that the table lacks, or a time against cycles, is an error" {
+	limits 'name=step p90<1ms' && fails 'budget limits table' 'p90' 'aggr -c'
+	limits 'max<1s' && fails 'budget limits table' 'table:5: ' 'not in ns'
+	limits 'name=step count<1s' && fails 'budget limits table' 'not in ns'
+	limits 'unit=ns max<1s' && exits 0 'budget limits table'
+	fails 'budget limits </dev/null' empty
+	span 0 5 a >events && fails 'budget limits events' 'events'
+}
+
+@test "-f lists each figure once, for aggr" {
+	limits 'name=a p99.9<1ms max<2ms' 'track=b max<1 count>0'
+	gives 'budget -f limits' p99.9,max,count
+}
+
+@test "text gives the verdict first, and every digit of a figure" {
+	limits 'name=uart max<=50us count>=7'
+	exits 1 'budget -o text limits table'
+	is 'FAIL: limits: 1 broken, 0 missing, 1 ok' '' \
+		'module  name  figure     limit        got  verdict' \
+		'isr     uart  max     <= 50 us  50.001 us  broken' \
+		'isr     uart  count       >= 7          7  ok'
+}
+
+@test "junit has a case for each key, names stay text, and an error is no pass" {
+	{ span 0 5 'a<b>&"c' && span 0 1 d; } | aggr -k name -c count,max >table
+	echo 'max<2 count>1' >limits && echo 'name=d max<2' >some
+	exits 1 'budget -o junit limits table'
+	has out 'tests="2" failures="2"' && has out 'name="a&lt;b&gt;&amp;&quot;c (ns)"'
+	has out 'message="max is 5, and must be &lt;2; count is 1, and must be &gt;1"'
+	! installed xmllint || xmllint --noout out
+	printf '#error\tit broke\n' >>table
+	fails 'budget -o junit some table' && has out 'errors="1"'
+	fails 'aggr -o junit table' 'tsv, text and md'
+}
