@@ -3,6 +3,7 @@
 #include "decode/ds5/ds5.h"
 #include "decode/itm/itm.h"
 #include "decode/gmon.h"
+#include "decode/log/log.h"
 #include "decode/qemu/qemu.h"
 #include "decode/renode/renode.h"
 #include "decode/retrace/retrace.h"
@@ -86,6 +87,7 @@ static const struct kind kinds[] = {
     {KINDS_BY_LINE, ds5_probe, "a DS-5 trace report", "ds5dec", NULL},
     {KINDS_BY_LINE, retrace_probetext, "a Renode execution trace", "retracedec", NULL},
     {KINDS_BY_LINE, nm_probe, "a list of symbols", KINDS_SYMBOLS, FOR_SYMJOIN},
+    {KINDS_BY_LINE, log_probe, "a console log", "logdec", NULL},
 
     {KINDS_BY_SHAPE, xous_probe, "a Xous performance log", "xousdec", NULL},
     {KINDS_BY_SHAPE, itm_probe, "an SWO trace", "itmdec", NULL},
