@@ -28,24 +28,37 @@ split_frame(struct tpiu *t, struct buf *to)
 	buf_done(to, p);
 }
 
+static void
+add_byte(struct tpiu *t, unsigned char byte, struct buf *to)
+{
+	t->recent = t->recent << 8 | byte;
+	t->frame[t->filled++] = byte;
+	if (t->recent == SYNC) {
+		t->slipped = t->filled != SYNC_SIZE;
+		t->filled = 0;
+	} else if ((t->recent & 0xffff) == HALF_SYNC && t->filled % 2 == 0) {
+		t->filled -= 2;
+	} else if (t->filled == TPIU_FRAME) {
+		split_frame(t, to);
+		t->filled = 0;
+	}
+}
+
 size_t
 tpiu_unframe(struct tpiu *t, struct str bytes, struct buf *to)
 {
 	size_t i = 0;
 
 	while (i < bytes.n && !t->slipped) {
-		unsigned char byte = (unsigned char)bytes.p[i++];
-
-		t->recent = t->recent << 8 | byte;
-		t->frame[t->filled++] = byte;
-		if (t->recent == SYNC) {
-			t->slipped = t->filled != SYNC_SIZE;
-			t->filled = 0;
-		} else if ((t->recent & 0xffff) == HALF_SYNC && t->filled % 2 == 0) {
-			t->filled -= 2;
-		} else if (t->filled == TPIU_FRAME) {
+		/* A frame in which no sync can end is taken in one go. */
+		if (t->filled == 0 && bytes.n - i >= TPIU_FRAME &&
+		    !str_has((struct str){bytes.p + i, TPIU_FRAME}, SYNC & 0xff)) {
+			memcpy(t->frame, bytes.p + i, TPIU_FRAME);
 			split_frame(t, to);
-			t->filled = 0;
+			i += TPIU_FRAME;
+			t->recent = (uint32_t)swar_get(bytes.p + i - SYNC_SIZE, SYNC_SIZE, true);
+		} else {
+			add_byte(t, (unsigned char)bytes.p[i++], to);
 		}
 	}
 	return i;
