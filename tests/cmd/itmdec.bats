@@ -86,7 +86,7 @@ misheard() {
 	gives 'itmdec in | grep isr | aggr -k name -c count' \
 		'name unit count' 'IRQ2 exceptions 10' 'IRQ5 exceptions 10' 'SysTick exceptions 40'
 	gives '{ hex 20 10 00 08; cat in; } | itmdec | grep -c exceptions' 60
-	warns '{ gen itm n=200 untimed=1; cat "$data/fw.swo"; } | itmdec' 'timestamps were ignored'
+	warns '{ gen itm n=200 untimed=1; cat "$data/fw.swo"; } | itmdec' 'as the capture began without them'
 }
 
 @test "packets wait for a timestamp only up to a limit" {
@@ -112,6 +112,7 @@ misheard() {
 	for ratio in 0.25 0.5 0.75 0.9 1.1 1.5 2 3 4.5 10.5; do
 		misheard $ratio <"$data/fw.swo" >in
 		fails "itmdec -l in" "check that the probe's baud rate"
+		lacks err overflow
 	done
 }
 

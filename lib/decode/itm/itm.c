@@ -164,7 +164,7 @@ record_damage(const struct capture *c)
 }
 
 static void
-sum_up(const struct capture *c)
+sum_up(const struct capture *c, const struct itmrows *rows)
 {
 	const struct itmscan *s = &c->scan;
 
@@ -172,6 +172,7 @@ sum_up(const struct capture *c)
 		explain_garbage(c);
 		return;
 	}
+	itmrows_warn(rows);
 	if (c->unaligned > 0)
 		in_note(c->in, "dropped %zu byte%s before the first frame", c->unaligned,
 		    c->unaligned == 1 ? "" : "s");
@@ -200,7 +201,7 @@ itm_decode(struct in *in, const struct sink *sink, const void *options)
 	while (drain(&c, &rows) == 0 && !c.ended)
 		read_more(&c);
 	itmrows_finish(&rows);
-	sum_up(&c);
+	sum_up(&c, &rows);
 	buf_free(&c.bytes);
 	return in_result(in);
 }

@@ -19,7 +19,7 @@ struct itmrows {
 	ARRAY(struct itm_packet) held;
 	struct ev mark, sample; /* what all such rows share */
 	struct buf attrs;
-	uint64_t overflows, unstamped, crowded; /* for the warnings */
+	uint64_t overflows, unstamped, crowded, ignored; /* for the warnings */
 };
 
 void itmrows_start(struct itmrows *r, struct in *in, const struct sink *sink,
@@ -28,7 +28,10 @@ void itmrows_start(struct itmrows *r, struct in *in, const struct sink *sink,
 /* ITM_INVALID stands for damage. Returns -1 if the time overflows, which it records. */
 int itmrows_add(struct itmrows *r, struct itm_packet packet);
 
-/* Writes what is held, warns of what was lost, and frees. */
+/* Writes what is held, and frees. */
 void itmrows_finish(struct itmrows *r);
+
+/* Warns of what was lost, once finished. */
+void itmrows_warn(const struct itmrows *r);
 
 #endif
