@@ -111,18 +111,39 @@ sort_bins(struct quantile *d)
 	d->sorted = true;
 }
 
+static void
+finish(struct quantile *d)
+{
+	if (!d->sorted) {
+		add(d, d->latest, d->repeats);
+		sort_bins(d);
+	}
+}
+
 uint64_t
 quantile_rank(struct quantile *d, uint64_t rank)
 {
 	uint32_t i = 0;
 
-	if (!d->sorted) {
-		add(d, d->latest, d->repeats);
-		sort_bins(d);
-	}
+	finish(d);
 	for (; i + 1 < d->used && rank > d->bins[i].count; i++)
 		rank -= d->bins[i].count;
 	return d->bins[i].value;
+}
+
+uint64_t
+quantile_sumleast(struct quantile *d, uint64_t n)
+{
+	uint64_t sum = 0;
+
+	finish(d);
+	for (uint32_t i = 0; i < d->used && n > 0; i++) {
+		uint64_t taken = MIN(n, d->bins[i].count);
+
+		sum += taken * d->bins[i].value;
+		n -= taken;
+	}
+	return sum;
 }
 
 void

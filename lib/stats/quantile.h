@@ -47,6 +47,9 @@ quantile_add(struct quantile_queue *q, struct quantile *d, uint64_t value)
 /* The value of that rank, from 1 to the number added. Nothing may be added afterwards. */
 uint64_t quantile_rank(struct quantile *d, uint64_t rank);
 
+/* The sum of the n least values. Nothing may be added afterwards. */
+uint64_t quantile_sumleast(struct quantile *d, uint64_t n);
+
 void quantile_free(struct quantile *d);
 
 #endif
