@@ -1,5 +1,6 @@
 #include "cli/kinds.h"
 #include "decode/cprof.h"
+#include "decode/ctf/ctf.h"
 #include "decode/ds5/ds5.h"
 #include "decode/itm/itm.h"
 #include "decode/gmon.h"
@@ -61,6 +62,7 @@ static const struct kind kinds[] = {
     {KINDS_BY_SIGNATURE, elf_probe, "an ELF file", KINDS_SYMBOLS, FOR_SYMJOIN},
     {KINDS_BY_SIGNATURE, retrace_probebinary, "a Renode execution trace", "retracedec", NULL},
     {KINDS_BY_SIGNATURE, gmon_probe, "a gmon.out profile", "gmondec", NULL},
+    {KINDS_BY_SIGNATURE, ctf_probepackets, "a CTF stream", "ctfdec", NULL},
     {KINDS_BY_SIGNATURE, cprof_probe, "a MINIX call profile", "cprofdec", NULL},
     {KINDS_BY_SIGNATURE, cprof_probestatistical, "a MINIX statistical profile", NULL,
 	"MINIX's sprofalyze reads it"},
@@ -81,6 +83,8 @@ static const struct kind kinds[] = {
 	"save it with tabs"},
     {KINDS_BY_LINE, is_laid_out, "a table laid out as text or Markdown", NULL,
 	"write it again with -o tsv"},
+    {KINDS_BY_LINE, tsdl_probe, "the metadata of a CTF trace", KINDS_METADATA,
+	"give ctfdec the stream that lies beside it, such as channel0_0"},
     {KINDS_BY_LINE, qemu_probe, "a QEMU log", "qemudec", NULL},
     {KINDS_BY_LINE, tidl_probe, "a TIDL timestamp log", "tidldec", NULL},
     {KINDS_BY_LINE, ds5listing_probe, "a DS-5 listing of symbols", KINDS_SYMBOLS, FOR_SYMJOIN},
@@ -89,6 +93,7 @@ static const struct kind kinds[] = {
     {KINDS_BY_LINE, nm_probe, "a list of symbols", KINDS_SYMBOLS, FOR_SYMJOIN},
     {KINDS_BY_LINE, log_probe, "a console log", "logdec", NULL},
 
+    {KINDS_BY_SHAPE, ctf_probezephyr, "a CTF stream", "ctfdec", NULL},
     {KINDS_BY_SHAPE, xous_probe, "a Xous performance log", "xousdec", NULL},
     {KINDS_BY_SHAPE, itm_probe, "an SWO trace", "itmdec", NULL},
 };

@@ -10,6 +10,7 @@
 #define KINDS_TABLES "tables "
 #define KINDS_SYMBOLS "symbols "
 #define KINDS_TEXT "text "
+#define KINDS_METADATA "metadata "
 
 /* What a probe is given, in the order in which they are tried. */
 enum kinds_evidence {

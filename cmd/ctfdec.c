@@ -1,0 +1,69 @@
+/* ctfdec: decode CTF traces from Zephyr and barectf. */
+#include <unistd.h>
+
+#include "cli/inputs.h"
+#include "decode/ctf/ctf.h"
+
+static const struct program program = {
+    .name = "ctfdec",
+    .letters = "ClM:",
+    .synopsis = "[-Cl] [-M metadata] [file ...]",
+    .help = "Decode CTF 1.8 streams from Zephyr or barectf to events, in ns: starts and stops\n"
+	    "of threads and interrupts, and a mark for any other event, with its fields.\n\n"
+	    "  -C           make kernel and function calls starts and stops, by thread\n"
+	    "  -l           make damage a warning\n"
+	    "  -M metadata  the trace's metadata (the file \"metadata\" beside the stream)\n\n"
+	    "example: ctfdec channel0_0 | spanpair | aggr\n",
+};
+
+/* Finds and reads the metadata in the folder of the stream at `path`. */
+static int
+read_beside(struct in *in, const char *path, struct tsdl *metadata)
+{
+	size_t folder = strlen(path) - str_afterlast(str_of(path), '/').n;
+	struct buf beside = {0};
+
+	buf_printf(&beside, "%.*smetadata", (int)folder, path);
+	if (strcmp(path, "-") == 0 || access(beside.p, F_OK) != 0)
+		in_wrongkind(in,
+		    "no metadata lies beside the stream: name it with -M (in Zephyr, "
+		    "subsys/tracing/ctf/tsdl/metadata of the tree that built the firmware)");
+	else if (!inputs_read(beside.p, KINDS_METADATA, tsdl_read, metadata))
+		in_wrongkind(in, "it cannot be decoded without its metadata");
+	buf_free(&beside);
+	return in_result(in);
+}
+
+static int
+decode_beside(struct in *in, const struct sink *sink, const void *options)
+{
+	struct ctf_options own = *(const struct ctf_options *)options;
+	struct tsdl metadata = {0};
+
+	own.metadata = &metadata;
+	if (read_beside(in, args.noperands > 0 ? args.operands[sink->run - 1] : "-", &metadata) ==
+	    0)
+		ctf_decode(in, sink, &own);
+	tsdl_free(&metadata);
+	return in_result(in);
+}
+
+int
+main(int argc, char *argv[])
+{
+	static struct tsdl metadata;
+	struct ctf_options options = {&metadata, false};
+	const char *path = NULL;
+
+	args_start(&program, argc, argv);
+	for (int letter; (letter = args_next()) != 0;) {
+		switch (letter) {
+		case 'C': options.calls = true; break;
+		case 'M': path = args.value; break;
+		}
+	}
+	if (path != NULL && !inputs_read(path, KINDS_METADATA, tsdl_read, &metadata))
+		cli_exit(CLI_ERROR);
+	inputs_decode(path != NULL ? ctf_decode : decode_beside, &options);
+	cli_exit(CLI_DONE);
+}

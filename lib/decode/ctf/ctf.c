@@ -1,0 +1,283 @@
+#include <inttypes.h>
+
+#include "decode/ctf/ctf.h"
+#include "decode/ctf/ctfrows.h"
+#include "decode/ticks.h"
+
+enum {
+	PADDING = 1024,        /* so many zeros begin no event */
+	LATEST_STAMP = 1000000 /* ns by which an interrupt may overtake an event of Zephyr's */
+};
+
+#define MAGIC UINT32_C(0xc1fc1fc1)
+#define NO_END UINT64_MAX
+
+#define MISMATCH \
+	"the metadata may be another version's: give -M the file of the tree that built the " \
+	"firmware (in Zephyr, subsys/tracing/ctf/tsdl/metadata). If it is that one, look for " \
+	"console text on the same UART, a capture begun late, or a dump that ran past the buffer"
+
+struct decoder {
+	struct in *in;
+	const struct tsdl *metadata;
+	struct ctffields fields;
+	struct ctfrows rows;
+	struct ticks ticks;
+	uint64_t counter;   /* the board's, unwrapped. Unlike ticks.count, it may fall */
+	uint64_t begin;     /* the packet's timestamp_begin, or 0 */
+	uint64_t discarded; /* the last packet's events_discarded */
+	uint64_t events;
+};
+
+/* Damage before the first event leaves nothing for -l to keep. */
+static int
+mismatch(struct decoder *d, const char *what, uint64_t value, const char *fault)
+{
+	return (d->events == 0 ? in_unusable : in_damaged)(
+	    d->in, "%s 0x%" PRIx64 " %s; " MISMATCH, what, value, fault);
+}
+
+static int
+warn_cut(struct decoder *d, const char *what)
+{
+	if (d->in->state != IN_SOUND)
+		return -1;
+	if (d->events == 0)
+		return in_damaged(d->in, "the input ends before its first event is whole");
+	in_warn(d->in, "the last %s is cut short", what);
+	return 0;
+}
+
+/* What to return once the fields of an event or a packet have a fault. */
+static int
+stop_at_fault(struct decoder *d, const char *what)
+{
+	if (d->fields.fault == CTFFIELDS_TOO_LONG)
+		return in_limit(d->in, CTFFIELDS_LIMIT);
+	if (d->fields.fault == CTFFIELDS_OVERRUN)
+		return mismatch(d, "the content_size", d->fields.end, "ends inside this event");
+	return warn_cut(d, what);
+}
+
+/* Whether the input has ended, or only zeros are left, as in a dump of a buffer. It skips them. */
+static bool
+at_end(struct decoder *d)
+{
+	struct in *in = d->in;
+	size_t used = d->fields.at > d->fields.taken, n = used;
+	struct str rest;
+
+	while ((rest = in_peek(in, n + 1)).n > n && n < PADDING)
+		if (rest.p[n++] != '\0')
+			return false;
+	for (in_skip(in, used); (rest = in_peek(in, 1)).n > 0; in_skip(in, n))
+		for (n = 0; n < rest.n; n++)
+			if (rest.p[n] != '\0') {
+				in_skip(in, n);
+				in_damaged(in,
+				    "data follows the zeros that end the trace: "
+				    "the dump may have run past the buffer%s",
+				    in_advice(in));
+				return true;
+			}
+	return true;
+}
+
+/* The ticks from the last event to one whose timestamp holds only the bits of `mask`. */
+static uint64_t
+unwrap(struct decoder *d, uint64_t stamp, uint64_t mask)
+{
+	uint64_t step = (stamp - d->counter) & mask;
+	uint64_t to_begin = d->begin > d->counter ? d->begin - d->counter : 0;
+
+	/* A packet's start reveals whole wraps, but barectf's first event may just precede it. */
+	if (to_begin > step && to_begin - step > mask / 256)
+		return to_begin + ((stamp - d->begin + mask / 256) & mask) - mask / 256;
+	if (d->rows.has_time && d->metadata->frequency == 0 && mask == UINT32_MAX &&
+	    mask - step < LATEST_STAMP) {
+		in_warn(d->in,
+		    "an event is stamped just before the last, and is given that one's time");
+		return 0;
+	}
+	return step;
+}
+
+static int
+set_time(struct decoder *d, uint64_t stamp, uint64_t mask)
+{
+	uint64_t step = 0;
+
+	if (mask != UINT64_MAX) {
+		step = unwrap(d, stamp, mask);
+		d->counter += step;
+	} else {
+		if (stamp >= d->counter) {
+			step = stamp - d->counter;
+		} else {
+			in_warn(
+			    d->in, "the time goes back, as at a reset or a wrap: a gap marks it");
+			ctfrows_gap(&d->rows, 0);
+		}
+		d->counter = stamp;
+	}
+	if (ticks_advance(&d->ticks, d->in, step) < 0)
+		return -1;
+	d->rows.has_time = true;
+	d->rows.time = d->ticks.time;
+	return 0;
+}
+
+/* This and the next two return 1 to go on, 0 at the end of the input, and -1 on error. */
+static int
+read_event(struct decoder *d, const struct tsdl_stream *stream)
+{
+	struct ctffields *f = &d->fields;
+	const struct tsdl_event *event;
+	uint64_t start = f->at, id, stamp = 0, mask = 0;
+
+	ctffields_forget(f);
+	ctffields_read(f, stream->event_header, false);
+	if (f->fault != CTFFIELDS_SOUND)
+		return stop_at_fault(d, "event");
+	id = ctffields_get(f, TSDLROLE_ID, 0);
+	event = tsdl_event(d->metadata, stream->id, id);
+	if (event == NULL)
+		return mismatch(d, "the event id", id, "is unknown");
+	if (event->ambiguous)
+		return in_unusable(d->in, "the metadata has two events of id 0x%" PRIx64, id);
+	if (ctffields_has(f, TSDLROLE_TIMESTAMP)) {
+		stamp = f->values[TSDLROLE_TIMESTAMP];
+		mask = ctffields_mask(f, TSDLROLE_TIMESTAMP);
+	}
+	ctffields_read(f, stream->event_context, true);
+	ctffields_read(f, event->context, true);
+	ctffields_read(f, event->fields, true);
+	if (f->fault != CTFFIELDS_SOUND)
+		return stop_at_fault(d, "event");
+	if (f->at == start)
+		return mismatch(d, "the event of id", id, "has no header and no fields");
+	if (mask == 0 && ctffields_has(f, TSDLROLE_TIMESTAMP)) {
+		stamp = f->values[TSDLROLE_TIMESTAMP];
+		mask = ctffields_mask(f, TSDLROLE_TIMESTAMP);
+	}
+	if ((mask != 0 && set_time(d, stamp, mask) < 0) ||
+	    ctfrows_event(&d->rows, event, f, mask != 0) < 0)
+		return -1;
+	d->events++;
+	ctffields_finish(f);
+	return 1;
+}
+
+static int
+skip_padding(struct decoder *d, uint64_t packet_size)
+{
+	for (uint64_t left = (packet_size - d->fields.taken + 7) / 8; left > 0;) {
+		size_t buffered = in_peek(d->in, 1).n, n = (size_t)MIN(left, buffered);
+
+		if (n == 0)
+			return warn_cut(d, "packet");
+		in_skip(d->in, n);
+		left -= n;
+	}
+	return 1;
+}
+
+static int
+read_packet(struct decoder *d)
+{
+	struct ctffields *f = &d->fields;
+	const struct tsdl_stream *stream = d->metadata->streams.records.at[0];
+	uint64_t id, size, lost = 0;
+	int got = 1;
+
+	f->end = NO_END;
+	ctffields_forget(f);
+	ctffields_read(f, d->metadata->packet_header, false);
+	if (f->fault != CTFFIELDS_SOUND)
+		return stop_at_fault(d, "packet");
+	if (ctffields_get(f, TSDLROLE_MAGIC, MAGIC) != MAGIC)
+		return mismatch(d, "the magic", f->values[TSDLROLE_MAGIC], "is not 0xc1fc1fc1");
+	id = ctffields_get(f, TSDLROLE_STREAM, stream->id);
+	if ((stream = tsdl_stream(d->metadata, id)) == NULL)
+		return mismatch(d, "the stream id", id, "is unknown");
+	ctffields_read(f, stream->packet_context, false);
+	if (f->fault != CTFFIELDS_SOUND)
+		return stop_at_fault(d, "packet");
+	size =
+	    ctffields_get(f, TSDLROLE_PACKET_SIZE, ctffields_get(f, TSDLROLE_CONTENT_SIZE, NO_END));
+	f->end = ctffields_get(f, TSDLROLE_CONTENT_SIZE, size);
+	if (f->end < f->at || f->end > size)
+		return mismatch(d, "the content_size", f->end, "does not fit the packet");
+	d->begin = ctffields_get(f, TSDLROLE_BEGIN, 0);
+	if (ctffields_has(f, TSDLROLE_DISCARDED)) {
+		lost = (f->values[TSDLROLE_DISCARDED] - d->discarded) &
+		    ctffields_mask(f, TSDLROLE_DISCARDED);
+		d->discarded = f->values[TSDLROLE_DISCARDED];
+	}
+	ctffields_finish(f);
+	while (got > 0 && f->at < f->end)
+		got = f->end == NO_END && at_end(d) ? in_result(d->in) : read_event(d, stream);
+	if (lost > 0)
+		ctfrows_gap(&d->rows, lost);
+	if (got > 0)
+		got = skip_padding(d, size);
+	f->at = f->taken = 0;
+	return got;
+}
+
+int
+ctf_decode(struct in *in, const struct sink *sink, const void *options)
+{
+	const uint64_t ns_a_second = 1000000000;
+	const struct ctf_options *o = options;
+	struct decoder d = {.in = in, .metadata = o->metadata};
+
+	if (o->metadata->frequency != ns_a_second)
+		d.ticks.rate = (struct rate){ns_a_second, o->metadata->frequency};
+	ctffields_init(&d.fields, in, o->metadata);
+	ctfrows_init(&d.rows, sink, o->metadata, o->calls);
+	while (!at_end(&d) && read_packet(&d) > 0)
+		continue;
+	if (d.events == 0 && !in->stopped)
+		in_wrongkind(in, "the trace holds no events: check that tracing was on");
+	ctfrows_finish(&d.rows);
+	ctffields_free(&d.fields);
+	return in_result(in);
+}
+
+bool
+ctf_probepackets(struct str head)
+{
+	return head.n >= 4 &&
+	    (swar_get(head.p, 4, false) == MAGIC || swar_get(head.p, 4, true) == MAGIC);
+}
+
+/* Whether `head` holds this id, in one byte or two, then a thread's address and its padded name. */
+static bool
+has_thread_event(struct str head, char id)
+{
+	enum { ADDRESS = 4, NAME = 20 };
+
+	for (size_t at = 2 + ADDRESS; at + NAME <= head.n; at++) {
+		const char *name = head.p + at, *last = name - ADDRESS - 1;
+		size_t letters = 0, n;
+
+		if (last[0] != id && (last[0] != '\0' || last[-1] != id))
+			continue;
+		while (letters < NAME && name[letters] >= ' ' && name[letters] <= '~')
+			letters++;
+		for (n = letters; n < NAME && name[n] == '\0';)
+			n++;
+		if (letters >= 3 && letters < NAME && n == NAME)
+			return true;
+	}
+	return false;
+}
+
+bool
+ctf_probezephyr(struct str head)
+{
+	enum { SWITCHED_OUT = 0x10, SWITCHED_IN = 0x11 };
+
+	return has_thread_event(head, SWITCHED_OUT) && has_thread_event(head, SWITCHED_IN);
+}
