@@ -72,7 +72,8 @@ rows() { ctfdec "$@" stream | cut -f 1,2,9-11,13; }
 
 @test "zeros at the end are padding, and a cut event is a warning" {
 	zephyr 4:256 1:0x1e z5000:
-	quiet rows && is '256 mark cpu0 event idle -'
+	quiet rows
+	is '256 mark cpu0 event idle -'
 	echo more >>stream
 	fails 'ctfdec stream' 'byte 5005:' 'past the buffer'
 	zephyr 4:1 1:0x1e 4:2 1:0x11 2:1
