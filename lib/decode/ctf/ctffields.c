@@ -158,6 +158,7 @@ read_text(struct ctffields *f, const struct tsdltype *letter, uint64_t length,
 	keep_text(f, buf_str(&f->raw), field);
 }
 
+/* NOLINTBEGIN(misc-no-recursion): the metadata's parser limits the depth of types. */
 static void
 read_array(struct ctffields *f, const struct tsdltype *t, const struct tsdlfield *field)
 {
@@ -226,6 +227,7 @@ read_value(struct ctffields *f, const struct tsdltype *t, const struct tsdlfield
 		break;
 	}
 }
+/* NOLINTEND(misc-no-recursion) */
 
 void
 ctffields_read(struct ctffields *f, const struct tsdltype *scope, bool spell)

@@ -152,6 +152,7 @@ parse_scalar(struct tsdltype_parser *p, enum tsdltype_kind kind)
 	return t;
 }
 
+/* NOLINTBEGIN(misc-no-recursion): it goes no deeper than DEEPEST. */
 static const struct tsdltype *
 parse_enum(struct tsdltype_parser *p)
 {
@@ -322,6 +323,7 @@ parse_type(struct tsdltype_parser *p, bool before_name)
 	p->depth--;
 	return t;
 }
+/* NOLINTEND(misc-no-recursion) */
 
 const struct tsdltype *
 tsdltype_parse(struct tsdltype_parser *p)
