@@ -86,13 +86,13 @@ begin(struct samples *s, struct str line)
 	s->sep = separator(line);
 	if (pins_check(s->pins) < 0)
 		return -1;
+	if (s->pins->hertz == 0)
+		return in_unusable(in, "no comment gives the sample rate: " USE_VCD);
 	if (!csv_line(&s->row, line, s->sep))
 		return 1;
 	if (csv_used(&s->row) > s->pins->columns.n)
 		return in_unusable(
 		    in, "there is an extra column, and sigrok's times can run slow: " USE_VCD);
-	if (s->pins->hertz == 0)
-		return in_unusable(in, "no comment gives the sample rate: " USE_VCD);
 	return !is_labels(s);
 }
 
