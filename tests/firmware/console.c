@@ -1,10 +1,9 @@
-/*
- * Runs the lines of C in logdec(1), which a test puts in prof.h, on QEMU's mps2-an385.
- * Each of 10 frames holds a filter of 2,500,000 instructions and a send of 500,000.
- */
+/* The least that a program needs to print under QEMU's mps2-an385. A test supplies app(). */
 #include <stdarg.h>
 
 #include "semihost.h"
+
+void app(void);
 
 static void
 put_number(unsigned long n)
@@ -15,7 +14,7 @@ put_number(unsigned long n)
 }
 
 /* Knows %s and %lu. */
-static void
+void
 printf(const char *format, ...)
 {
 	va_list args;
@@ -35,9 +34,7 @@ printf(const char *format, ...)
 	va_end(args);
 }
 
-#include "prof.h"
-
-static void
+void
 run(uint32_t instructions)
 {
 	__asm__ volatile("1: subs %0, #2\n bne 1b" : "+l"(instructions) : : "cc");
@@ -46,17 +43,7 @@ run(uint32_t instructions)
 void
 reset(void)
 {
-	prof_init();
-	for (int i = 0; i < 10; i++) {
-		START("frame");
-		START("filter");
-		run(2500000);
-		STOP("filter");
-		START("send");
-		run(500000);
-		STOP("send");
-		STOP("frame");
-	}
+	app();
 	semihost(SYS_EXIT, APPLICATION_EXIT);
 }
 
