@@ -44,7 +44,7 @@ reads_large_file() {
 }
 
 for platform; do
-	build=$PWD/build/on/$platform files=''
+	build=$PWD/build/on/$platform files='' foreign=''
 	case $platform in
 	sanitized) build CC=clang CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' ;;
 	clang) build CC=clang CPPFLAGS=-DPORTABLE ;;
@@ -56,6 +56,7 @@ for platform; do
 	s390x)
 		build CC=s390x-linux-gnu-gcc LDFLAGS=-static
 		emulate qemu-s390x
+		foreign=1
 		;;
 	gawk | original-awk) borrow "$platform" awk ;;
 	busybox)

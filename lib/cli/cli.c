@@ -8,6 +8,7 @@
 #include "cli/cli.h"
 #include "event/display.h"
 #include "io/interrupt.h"
+#include "io/terminal.h"
 
 enum { MAXMESSAGE = 2048 };
 
@@ -15,14 +16,14 @@ struct out cli_out = {.fd = STDOUT_FILENO};
 
 static const char *name;
 static bool writes_tsv;
-static enum show_style style;
+static struct show show;
 static struct out unshown = {.fd = OUT_MEMORY};
 static struct buf first_error;
 
 static bool
 carries_error(void)
 {
-	return writes_tsv && style == SHOW_TSV && !isatty(STDOUT_FILENO);
+	return writes_tsv && show.style == SHOW_TSV && !isatty(STDOUT_FILENO);
 }
 
 /* This must not allocate. Rows are flushed whole, so #error starts a line. */
@@ -54,31 +55,39 @@ cli_start(const char *program, bool tsv)
 void
 cli_setstyle(enum show_style chosen)
 {
-	style = chosen;
+	show.style = chosen;
+	show.width = terminal_width(STDOUT_FILENO);
 }
 
 enum show_style
 cli_style(void)
 {
-	return style;
+	return show.style;
 }
 
 struct out *
 cli_table(void)
 {
-	return style == SHOW_TSV ? &cli_out : &unshown;
+	return show.style == SHOW_TSV ? &cli_out : &unshown;
 }
 
 void
 cli_showtable(struct str measure)
 {
-	show_table(&cli_out, style, buf_str(&unshown.buf), measure);
+	show_table(&cli_out, &show, buf_str(&unshown.buf), measure);
 }
 
 void
 cli_showevents(void)
 {
-	show_events(&cli_out, style, buf_str(&unshown.buf));
+	show_events(&cli_out, &show, buf_str(&unshown.buf));
+	unshown.buf.n = 0;
+}
+
+void
+cli_keepcolumn(struct str column)
+{
+	buf_set(&show.wanted, column);
 }
 
 void

@@ -18,7 +18,8 @@ void cli_setstyle(enum show_style style);
 enum show_style cli_style(void);
 struct out *cli_table(void);
 void cli_showtable(struct str measure);
-void cli_showevents(void);
+void cli_showevents(void);              /* those since the last call */
+void cli_keepcolumn(struct str column); /* however narrow the terminal */
 
 /* Writes the cases, and one more for any error, so that a failed run cannot look like a pass. */
 void cli_putjunit(struct junit *junit);

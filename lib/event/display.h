@@ -4,13 +4,18 @@
 
 #include "base/buf.h"
 
+#define DISPLAY_CUT STR("...")
+
 /* These append to `to`. Control characters and stray bytes come out as \xNN. */
 void display_add(struct buf *to, struct str bytes);
 void display_addcell(struct buf *to, struct str cell);
 
 /* These take what the two above give. */
 void display_addxml(struct buf *to, struct str text); /* for an element or a quoted attribute */
-size_t display_width(struct str text);                /* in terminal columns */
+void display_addmarkdown(struct buf *to, struct str text);
+void display_addshort(
+    struct buf *to, struct str text, size_t width); /* less its middle, if need be */
+size_t display_width(struct str text);              /* in terminal columns */
 struct str display_head(struct str text, size_t width);
 struct str display_tail(struct str text, size_t width);
 

@@ -2,20 +2,27 @@
 #ifndef SHOW_H
 #define SHOW_H
 
+#include "event/ev.h"
 #include "io/out.h"
 
 enum show_style { SHOW_TSV, SHOW_TEXT, SHOW_MD, SHOW_JUNIT };
+
+struct show {
+	enum show_style style;
+	size_t width;      /* that text must fit, or 0 */
+	struct buf wanted; /* the name of a column that is never left out */
+	/* Of the events so far, so that later ones line up under the same header. */
+	size_t widths[EV_COLUMNS]; /* 0 where a column has said nothing yet */
+	struct buf kind, header;
+};
 
 /*
  * `tsv` is a whole table of our own making. `measure` says what its figures
  * are of, where no measure column does; it may be empty.
  */
-void show_table(struct out *out, enum show_style style, struct str tsv, struct str measure);
+void show_table(struct out *out, const struct show *s, struct str tsv, struct str measure);
 
-/* Checked events, as a table of the columns that they use. */
-void show_events(struct out *out, enum show_style style, struct str rows);
-
-/* Text from display_add, so that Markdown shows it as it is. */
-void show_markdown(struct buf *to, struct str text);
+/* Checked events, as a table of the columns that they use. More may follow. */
+void show_events(struct out *out, struct show *s, struct str rows);
 
 #endif

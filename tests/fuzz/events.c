@@ -27,6 +27,16 @@ check_twins(const struct ev *e)
 	buf_free(&plain.buf);
 }
 
+static void
+show(struct out *out, size_t choice, struct str rows)
+{
+	struct show s = {.style = choice % 3 == 0 ? SHOW_MD : SHOW_TEXT, .width = choice % 100};
+
+	show_events(out, &s, rows);
+	buf_free(&s.kind);
+	buf_free(&s.header);
+}
+
 void
 harness_run(struct str bytes)
 {
@@ -47,7 +57,7 @@ harness_run(struct str bytes)
 			ev_copy(&spans, &e);
 	}
 	pair_finish(&pair, true);
-	show_events(&shown, bytes.n % 3 == 0 ? SHOW_MD : SHOW_TEXT, buf_str(&spans.buf));
+	show(&shown, bytes.n, buf_str(&spans.buf));
 	harness_events(&spans);
 	harness_close(&in);
 	pair_free(&pair);

@@ -5,6 +5,7 @@ root=${tests%/*}
 # shellcheck source=tests/helpers/samples.sh
 . "$tests/helpers/samples.sh"
 export LC_ALL=C data
+unset COLUMNS
 
 # names FILE ...: without their folders and suffixes.
 names() { set -- "${@##*/}" && echo "${@%.*}"; }
