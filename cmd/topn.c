@@ -13,7 +13,8 @@ static const struct program program = {
     .letters = "b:k:o:r",
     .synopsis = "[-r] [-b column] [-k keys] [-o style] [n] [file ...]",
     .help = "Keep the n (10) largest rows of each unit, largest first.\n\n"
-	    "  -b column  rank by this (value of events, self from aggr, mean from avgruns)\n"
+	    "  -b column  rank by this (value of events, self from aggr, mean from avgruns,\n"
+	    "             or a table's only figure)\n"
 	    "  -k keys    keep n rows for each value of these keys\n"
 	    "  -o style   tsv, text or md (text on a terminal)\n"
 	    "  -r         keep the smallest instead\n\n"
@@ -70,24 +71,6 @@ event(struct in *in, const struct ev *e)
 	return figure_of(e, &figure) ? offer(in, group, figure, e->time, e->line) : 0;
 }
 
-/* The row as we would have written it, whatever a spreadsheet did to it. */
-static void
-join(struct buf *line, const struct tab *t, const struct csv *cells)
-{
-	line->n = 0;
-	for (int i = 0; i < t->ncolumns; i++) {
-		struct str cell = csv_cell(cells, i);
-		struct decimal figure;
-
-		if (i > 0)
-			buf_addc(line, '\t');
-		if (i > t->unit && decimal_parse(cell, &figure))
-			buf_add(line, cell);
-		else
-			cell_addinert(line, cell);
-	}
-}
-
 /* Orders figures that are the same to six places, such as 1e-08 and 2e-08; the best is least. */
 static uint64_t
 tie_breaker(struct str cell)
@@ -104,16 +87,26 @@ tie_breaker(struct str cell)
 	return (figure < 0) == reverse ? INT64_MAX - bits : INT64_MAX + bits;
 }
 
+/* The column to rank by: the one asked for, the only figure, or the usual one. */
+static struct str
+ranking_name(const struct tab *t)
+{
+	if (by.n > 0)
+		return by;
+	if (t->ncolumns == t->unit + 2)
+		return csv_cell(&t->header, t->unit + 1);
+	return column_name(tab_column(t, COLUMN_MEASURE) >= 0 ? COLUMN_MEAN : COLUMN_SELF);
+}
+
 static int
 rank_table(struct in *in, struct tab *t)
 {
 	static struct buf line;
-	bool averaged = tab_column(t, COLUMN_MEASURE) >= 0;
-	struct str name = by.n > 0 ? by : column_name(averaged ? COLUMN_MEAN : COLUMN_SELF);
+	struct str name = ranking_name(t);
 	int column = tab_figurecolumn(t, name), keys[KEY_MAXFIELDS];
 	size_t nkeys = key.n;
 
-	join(&line, t, &t->header);
+	tab_join(&line, t, &t->header);
 	if (saw_events || (header.n > 0 && !str_eq(buf_str(&header), buf_str(&line))))
 		return in_wrongkind(in, "its columns are not those of the input before it");
 	if (column < 0)
@@ -130,13 +123,14 @@ rank_table(struct in *in, struct tab *t)
 			    in, "-k %.*s: the table has no such column", QUOTE(label));
 	}
 	buf_set(&header, buf_str(&line));
+	cli_keepcolumn(csv_cell(&t->header, column));
 	while (tab_read(t) > 0) {
 		struct decimal figure;
 
 		if (tab_isall(t))
 			continue;
 		rows++;
-		join(&line, t, &t->row);
+		tab_join(&line, t, &t->row);
 		if (tab_figure(t, column, &figure) &&
 		    offer(in, tab_key(t, keys, nkeys), figure,
 			tie_breaker(csv_cell(&t->row, column)), buf_str(&line)) < 0)
@@ -202,6 +196,7 @@ main(int argc, char *argv[])
 		case 'b':
 			by = str_of(args.value);
 			by_column = ev_column(by);
+			cli_keepcolumn(by_column >= 0 ? by : STR("attrs"));
 			break;
 		case 'k': args_key(&key); break;
 		case 'r': reverse = true; break;

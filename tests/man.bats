@@ -5,7 +5,7 @@ load helpers/common
 
 # Writes example.N.sh and example.N.out for each example in a page.
 extract() {
-	sed 's/\\&//g; s/\\(ha/^/g; s/\\(aq/'"'"'/g; s/\\e/\\/g' "$1" | awk '
+	sed 's/\\&//g; s/\\(ha/^/g; s/\\(ti/~/g; s/\\(aq/'"'"'/g; s/\\e/\\/g' "$1" | awk '
 		/^(\.Ed|```)/ { inside = 0 }
 		/^\$ / { close(file ".sh"); close(file ".out"); file = sprintf("example.%03d", ++n); inside = more = 1; $0 = substr($0, 3) }
 		inside && more { print >(file ".sh"); more = /[|\\]$/; next }

@@ -18,9 +18,7 @@ require_values(uint64_t rows, const struct key *key)
 		cli_die("-k %.*s: no row has %s", QUOTE(unseen->label),
 		    unseen->column == EV_TIME ? "a time" : "an addr");
 	if (rows > 0 && unseen != NULL)
-		cli_die("-k %.*s: no row has such an attr, and the columns are time, kind, value, "
-			"self, count, unit, addr, run, track, module, name, stack and attrs",
-		    QUOTE(unseen->label));
+		cli_die("-k %.*s: no row has such an attr; " KEY_CHOICES, QUOTE(unseen->label));
 	return rows > 0;
 }
 

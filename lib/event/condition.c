@@ -142,20 +142,24 @@ holds_of_absent(const struct condition *c)
 }
 
 enum condition_outcome
+condition_testnumber(const struct condition *c, struct decimal number, bool in_ns)
+{
+	if (c->is_time && !in_ns)
+		return CONDITION_NEEDS_NS;
+	return is_in_order(c->op, decimal_cmp(number, c->number)) ? CONDITION_HOLDS :
+								    CONDITION_FAILS;
+}
+
+enum condition_outcome
 condition_test(struct condition *c, struct str cell, bool in_ns)
 {
 	struct decimal number;
-	bool holds;
 
 	if (cell_absent(cell))
-		holds = holds_of_absent(c);
-	else if (!c->is_number || !parse_number(cell, &number))
-		holds = holds_of_text(c, cell);
-	else if (c->is_time && !in_ns)
-		return CONDITION_NEEDS_NS;
-	else
-		holds = is_in_order(c->op, decimal_cmp(number, c->number));
-	return holds ? CONDITION_HOLDS : CONDITION_FAILS;
+		return holds_of_absent(c) ? CONDITION_HOLDS : CONDITION_FAILS;
+	if (c->is_number && parse_number(cell, &number))
+		return condition_testnumber(c, number, in_ns);
+	return holds_of_text(c, cell) ? CONDITION_HOLDS : CONDITION_FAILS;
 }
 
 void

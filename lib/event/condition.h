@@ -42,6 +42,10 @@ const char *condition_parse(struct condition *c, struct str word);
 
 /* `in_ns` says whether the cell, if it is a number, is one of ns. */
 enum condition_outcome condition_test(struct condition *c, struct str cell, bool in_ns);
+
+/* The same for a condition that is_number, and a cell that is known to be one. */
+enum condition_outcome condition_testnumber(
+    const struct condition *c, struct decimal number, bool in_ns);
 void condition_free(struct condition *c);
 
 #endif

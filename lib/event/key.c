@@ -1,7 +1,7 @@
 #include "event/key.h"
 
-static const char *
-parse_field(struct key_field *f, struct str label)
+const char *
+key_parsefield(struct key_field *f, struct str label)
 {
 	struct str width = label, name = str_cut(&width, '/');
 
@@ -9,16 +9,21 @@ parse_field(struct key_field *f, struct str label)
 	if (name.n == 0)
 		return "a key is empty";
 	if (name.n == label.n) {
-		f->seen = f->column >= 0;
+		if (str_eq(name, STR("caller")))
+			f->from_stack = KEY_CALLER;
+		if (str_eq(name, STR("depth")))
+			f->from_stack = KEY_DEPTH;
+		f->seen = f->column >= 0 || f->from_stack != KEY_ATTR_ONLY;
 		return cell_isescaped(label) && !str_has(label, '=') && !str_has(label, ';') ?
 		    NULL :
 		    "a key is a column, an attr's name or a bucket, and keys are joined by commas";
 	}
-	if (f->column == EV_TIME && quantity_parse(width, &f->width) && f->width.ticks > 0)
+	if ((f->column == EV_TIME || f->column == EV_VALUE || f->column == EV_SELF) &&
+	    quantity_parse(width, &f->width) && f->width.ticks > 0)
 		return NULL;
 	if (f->column == EV_ADDR && num_parseany(width, &f->width.ticks) && f->width.ticks > 0)
 		return NULL;
-	return "a bucket is like time/10ms, time/5000 or addr/256";
+	return "a bucket is like time/10ms, value/1us, self/100 or addr/256";
 }
 
 const char *
@@ -36,7 +41,7 @@ key_parse(struct key *k, const char *list)
 		for (size_t i = 0; i < k->n; i++)
 			if (str_eq(k->fields[i].label, label))
 				return "a key is named twice";
-		if ((fault = parse_field(&k->fields[k->n++], label)) != NULL)
+		if ((fault = key_parsefield(&k->fields[k->n++], label)) != NULL)
 			return fault;
 	}
 	k->first = k->n > 0 ? k->fields[0].column : 0;
@@ -51,16 +56,55 @@ key_parse(struct key *k, const char *list)
 static struct str
 bucket(const struct key_field *f, const struct ev *e, char room[NUM_ROOM])
 {
-	uint64_t width = f->width.ticks;
+	uint64_t width = f->width.ticks, n;
 	char *end;
 
-	if (f->column == EV_TIME ? !e->has_time : !e->has_addr)
-		return ABSENT;
-	if (f->column == EV_TIME)
-		end = num_put(room, e->time - e->time % width);
+	if (f->column == EV_TIME && e->has_time)
+		n = e->time;
+	else if (f->column == EV_ADDR && e->has_addr)
+		n = e->addr;
+	else if ((f->column == EV_VALUE || f->column == EV_SELF) && !ev_ispoint(e))
+		n = f->column == EV_VALUE ? e->value : e->self;
 	else
-		end = num_puthex(room, e->addr - e->addr % width);
+		return ABSENT;
+	n -= n % width;
+	end = f->column == EV_ADDR ? num_puthex(room, n) : num_put(room, n);
 	return (struct str){room, (size_t)(end - room)};
+}
+
+static struct str
+attr_cell(struct key_field *f, const struct ev *e, char room[NUM_ROOM])
+{
+	struct str cell = ABSENT;
+
+	if (cell_attr(e->attrs, f->label, &cell))
+		f->seen = true;
+	else if (f->from_stack == KEY_CALLER)
+		cell = str_afterlast(e->stack, ';');
+	else if (f->from_stack == KEY_DEPTH)
+		cell = (struct str){room, (size_t)(num_put(room, ev_depth(e)) - room)};
+	return cell.n > 0 ? cell : ABSENT;
+}
+
+int
+key_cell(
+    struct key_field *f, struct in *in, const struct ev *e, char room[NUM_ROOM], struct str *cell)
+{
+	struct str unit;
+
+	if (f->column < 0 || f->width.ticks == 0) {
+		*cell = f->column < 0 ? attr_cell(f, e, room) : ev_cell(e, f->column);
+		return 0;
+	}
+	unit = f->column == EV_TIME ? ev_clock(e->unit) : e->unit;
+	*cell = bucket(f, e, room);
+	f->seen |= !cell_absent(*cell);
+	if (f->width.in_ns && !str_eq(unit, STR(UNIT_NS)))
+		return in_damaged(in,
+		    "%.*s needs times in ns, but this row is in %.*s: give a bare number, as in "
+		    "%s/5000",
+		    QUOTE(f->label), QUOTE(e->unit), ev_column_names[f->column]);
+	return 0;
 }
 
 int
@@ -71,24 +115,8 @@ key_of(struct key *k, struct in *in, const struct ev *e, struct str *cells)
 		char room[NUM_ROOM], *p;
 		struct str cell;
 
-		if (f->column < 0) {
-			bool found = cell_attr(e->attrs, f->label, &cell);
-
-			f->seen |= found;
-			if (!found || cell.n == 0)
-				cell = ABSENT;
-		} else if (f->width.ticks == 0) {
-			cell = ev_cell(e, f->column);
-		} else if (f->width.in_ns && !str_eq(ev_clock(e->unit), STR(UNIT_NS))) {
-			return in_damaged(in,
-			    "%.*s needs times in ns, but this row's clock is %.*s: give a bare "
-			    "number, "
-			    "as in time/5000",
-			    QUOTE(f->label), QUOTE(e->unit));
-		} else {
-			cell = bucket(f, e, room);
-			f->seen |= !cell_absent(cell);
-		}
+		if (key_cell(f, in, e, room, &cell) < 0)
+			return -1;
 		p = str_put(buf_room(&k->text, cell.n + 1), cell);
 		*p++ = '\t';
 		buf_done(&k->text, p);

@@ -10,11 +10,16 @@ enum { KEY_MAXFIELDS = 32, KEY_MAXGROUPS = 10000000 };
 
 #define KEY_GROUP_LIMIT "10,000,000 groups: use a coarser key"
 
+#define KEY_CHOICES \
+	"the keys are time, kind, value, self, count, unit, addr, run, track, module, name, " \
+	"stack, attrs, caller, depth and any attr"
+
 struct key_field {
 	struct str label;      /* as typed */
 	int column;            /* -1 for an attr */
 	struct duration width; /* of a bucket; 0 ticks for a plain column */
-	bool seen;             /* some row had it */
+	enum { KEY_ATTR_ONLY, KEY_CALLER, KEY_DEPTH } from_stack; /* where a row has no such attr */
+	bool seen;                                                /* some row had it */
 };
 
 /* unit is part of every key, after these fields. */
@@ -27,6 +32,11 @@ struct key {
 
 /* NULL, or what is wrong with the list, which must outlive the key. */
 const char *key_parse(struct key *k, const char *list);
+const char *key_parsefield(struct key_field *f, struct str label);
+
+/* One cell of a row that was read, which may be built in `room`. -1 on error. */
+int key_cell(
+    struct key_field *f, struct in *in, const struct ev *e, char room[NUM_ROOM], struct str *cell);
 
 /* The cells of a row that was read, joined by tabs; good until the next call. -1 on error. */
 int key_of(struct key *k, struct in *in, const struct ev *e, struct str *cells);

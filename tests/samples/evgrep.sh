@@ -1,0 +1,1 @@
+sample() { xousdec run1.bin | spanpair; }
