@@ -69,8 +69,8 @@ grid_isall(const struct grid *g, size_t column, struct str cell)
 	return g->nrows > 1;
 }
 
-static void
-add_figure(struct buf *to, enum role role, struct decimal d, bool in_ns)
+void
+grid_addfigure(struct buf *to, enum role role, struct decimal d, bool in_ns)
 {
 	if ((role == ROLE_DELTA || role == ROLE_CHANGE) && decimal_cmp(d, DECIMAL(0)) > 0)
 		buf_addc(to, '+');
@@ -104,7 +104,7 @@ add_limit(struct buf *to, struct str cell, bool in_ns)
 		return;
 	}
 	buf_printf(to, "%.*s ", (int)(cell.n - amount.n), cell.p);
-	add_figure(to, ROLE_EXACT, d, in_ns);
+	grid_addfigure(to, ROLE_EXACT, d, in_ns);
 }
 
 /* Replaces the cells of a row by what is shown of them. */
@@ -129,7 +129,7 @@ format_row(struct grid *g, size_t row, struct str measure, bool markdown)
 
 		text.n = markup.n = 0;
 		if (row > 0 && c->role > ROLE_PLAIN && decimal_parse(*cell, &figure))
-			add_figure(&text, c->role, figure, in_ns);
+			grid_addfigure(&text, c->role, figure, in_ns);
 		else if (row > 0 && c->role == ROLE_LIMIT)
 			add_limit(&text, *cell, in_ns);
 		else

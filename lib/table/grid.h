@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/buf.h"
+#include "base/decimal.h"
 #include "table/column.h"
 
 struct grid_column {
@@ -45,5 +46,8 @@ bool grid_isall(const struct grid *g, size_t column, struct str cell);
 /* Replaces each cell by what is shown of it, and measures the columns. */
 void grid_format(struct grid *g, struct str measure, bool markdown);
 void grid_free(struct grid *g);
+
+/* Appends one figure as a table shows it. */
+void grid_addfigure(struct buf *to, enum role role, struct decimal d, bool in_ns);
 
 #endif
