@@ -70,7 +70,7 @@ draw_label(struct svg *s, const struct bardraw *row, const struct bar *bar, bool
 		legend_addname(&label, map_key(bar->name), b.width - 2 * SVG_PAD);
 	else if (b.width > COUNT_LABEL)
 		buf_printf(&label, "%" PRIu64 " spans", bar->count);
-	svg_label(s, b, buf_str(&label), faded);
+	svg_label(s, b, buf_str(&label), faded || bar->name->colour == SVG_IDLE);
 	buf_free(&label);
 }
 

@@ -1,6 +1,7 @@
 #include "plot/legend.h"
 #include "event/cell.h"
 #include "event/display.h"
+#include "plot/colour.h"
 
 enum { CHIP = 11, INDENT = CHIP + 5, GUTTER = 18, WIDEST = 490, TIP = 1400 }; /* pixels */
 
@@ -14,42 +15,50 @@ heaviest_first(const void *left, const void *right)
 	return cell_cmpkeys(map_key(a), map_key(b));
 }
 
-static int
-by_name(const void *a, const void *b)
+/* The last cell that is present: of a module and a name, the name. */
+static struct str
+last_cell(struct str cells)
 {
-	return str_cmp(map_key(*(void *const *)a), map_key(*(void *const *)b));
+	struct str last = ABSENT;
+
+	while (cells.n > 0) {
+		struct str cell = str_cut(&cells, '\t');
+
+		if (!cell_absent(cell))
+			last = cell;
+	}
+	return last;
 }
 
-/* Clashes are settled in order of name, so that weights within a tier do not affect colours. */
 static void
-colour_tier(void *const *members, size_t n, size_t first_colour)
+colour_swatch(struct swatch *swatch, void *const *heavier, size_t n)
 {
-	bool taken[SVG_TIER] = {false};
-	void *sorted[SVG_TIER];
+	struct str name = last_cell(map_key(swatch));
 
-	memcpy(sorted, members, n * sizeof *sorted);
-	mem_sort(sorted, n, sizeof *sorted, by_name);
+	for (size_t i = 0; i < n; i++)
+		if (str_eq(name, last_cell(map_key(heavier[i]))))
+			name = map_key(swatch);
+	swatch->colour = colour_of(name);
+	swatch->lookalikes = 0;
 	for (size_t i = 0; i < n; i++) {
-		size_t wish = (size_t)((swar_hash(map_key(sorted[i])) >> 32) % SVG_TIER);
+		const struct swatch *other = heavier[i];
 
-		while (taken[wish])
-			wish = (wish + 1) % SVG_TIER;
-		taken[wish] = true;
-		((struct swatch *)sorted[i])->colour = (int)(first_colour + wish);
+		if (colour_alike(swatch->colour, other->colour))
+			swatch->lookalikes = MAX(swatch->lookalikes, other->lookalikes + 1);
 	}
 }
 
 void
 legend_colour(struct map *swatches)
 {
-	size_t n = swatches->records.n;
-
 	ARRAY_SORT(swatches->records, heaviest_first);
-	for (size_t i = 0; i < n; i++) {
-		if (i >= SVG_GREY)
-			((struct swatch *)swatches->records.at[i])->colour = SVG_GREY;
-		else if (i % SVG_TIER == 0)
-			colour_tier(swatches->records.at + i, MIN(n - i, SVG_TIER), i);
+	for (size_t i = 0; i < swatches->records.n; i++) {
+		struct swatch *swatch = swatches->records.at[i];
+
+		if (i < LEGEND_MOST)
+			colour_swatch(swatch, swatches->records.at, i);
+		else
+			swatch->colour = SVG_GREY;
 	}
 }
 
@@ -77,14 +86,14 @@ legend_draw(struct svg *s, void *const *swatches, size_t n, double y)
 	struct {
 		struct buf label, tip;
 		int colour;
-	} entries[SVG_GREY + 1] = {0};
+	} entries[LEGEND_MOST + 1] = {0};
 	size_t shown = 0, columns, rows;
 	double width = 0;
 
 	for (size_t i = 0; i < n; i++) {
 		const struct swatch *swatch = swatches[i];
 
-		if (swatch->colour == SVG_GREY)
+		if (swatch->colour == SVG_GREY || shown == LEGEND_MOST)
 			continue;
 		legend_addname(&entries[shown].label, map_key(swatch), WIDEST);
 		legend_addname(&entries[shown].tip, map_key(swatch), TIP);

@@ -5,15 +5,18 @@
 #include "base/map.h"
 #include "plot/svg.h"
 
+enum { LEGEND_MOST = 20 }; /* names in a legend */
+
 /* Its map key is the name: cells, joined by tabs. It can head a larger record. */
 struct swatch {
 	double weight;
 	int colour;
+	unsigned lookalikes; /* if not 0, a heavier name has much the same colour: add a pattern */
 };
 
 /*
- * Sorts the map by weight and colours it: the heaviest by a hash of the name,
- * so that most keep their colour from picture to picture, and the rest grey.
+ * Sorts the map by weight. The first LEGEND_MOST get the colour of their last cell, and the rest
+ * grey. Where keys end in the same cell, only the heaviest has that cell's colour.
  */
 void legend_colour(struct map *swatches);
 

@@ -12,16 +12,12 @@ enum {
 	CHAR_BYTES = 8  /* the most that are allowed for each character of room */
 };
 
-/* Each shows against both backgrounds, and takes a black label. */
-static const char *const palette[SVG_GREY + 1] = {"5b9bd5", "f28e2b", "59b35a", "ef6a6a", "b08ad6",
-    "3fbfb6", "e3c030", "f293c4", "b98d68", "a3b53a", "a8cdf0", "fac38c", "a5dc9a", "f7b0a8",
-    "d6c2ee", "9fe3dc", "f0e08c", "d873d0", "d9bfa3", "8088f0", "a9adb3"};
-
 static const char style[] =
     "text{font:11px ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace;"
     "fill:#24292f;white-space:pre}"
     ".title{font-size:15px;font-weight:bold}.page{fill:#fff}.shade{fill:#8881}"
-    ".grid{stroke:#8884}.rule{stroke:#888}.alert{stroke:#d1242f;stroke-width:1.5}"
+    ".idle{fill-opacity:.22}.grid{stroke:#8884}.rule{stroke:#888}.alert{stroke:#d1242f;stroke-"
+    "width:1.5}"
     "path{fill:none;stroke-width:1.6;stroke-linejoin:round}"
     "@media(prefers-color-scheme:dark){text{fill:#e1e6eb}.page{fill:#161b22}.alert{stroke:#ff7b72}}"
     "text.label{fill:#000;pointer-events:none}";
@@ -135,16 +131,17 @@ void
 svg_bar(struct svg *s, struct box b, int colour, struct str label, struct str tip)
 {
 	open_rect(&s->body, b);
-	out_printf(&s->body, " fill=\"#%s\"", palette[colour]);
+	out_printf(&s->body, "%s fill=\"#%06x\"", colour == SVG_IDLE ? " class=\"idle\"" : "",
+	    (unsigned)colour);
 	close_with_tip(&s->body, "rect", tip);
-	svg_label(s, b, label, false);
+	svg_label(s, b, label, colour == SVG_IDLE);
 }
 
 void
 svg_path(struct svg *s, struct str path, int colour, bool dashed, struct str tip)
 {
 	out_printf(
-	    &s->body, "<path stroke=\"#%s\" d=\"%.*s\"", palette[colour], (int)path.n, path.p);
+	    &s->body, "<path stroke=\"#%06x\" d=\"%.*s\"", (unsigned)colour, (int)path.n, path.p);
 	if (dashed)
 		out_str(&s->body, STR(" stroke-dasharray=\"6 6\""));
 	close_with_tip(&s->body, "path", tip);

@@ -55,12 +55,13 @@ void svg_fade(struct svg *s, struct box b, double strength);
 /* A bar's label alone. On a faded bar it has the colour of the page's text. */
 void svg_label(struct svg *s, struct box b, struct str label, bool faded);
 
-/* A bar in a palette colour, with as much of its label as fits. Either text may be empty. */
+/* A bar, with as much of its label as fits. Either text may be empty. */
 void svg_bar(struct svg *s, struct box b, int colour, struct str label, struct str tip);
 void svg_path(struct svg *s, struct str path, int colour, bool dashed, struct str tip);
 
-/* The palette: two tiers, each of colours that are easily told apart, and then grey. */
-enum { SVG_TIER = 10, SVG_GREY = 2 * SVG_TIER };
+/* A colour is 0xRRGGBB. No name has SVG_GREY, and a bar in SVG_IDLE is close to the page's colour.
+ */
+enum { SVG_GREY = 0xa9adb3, SVG_IDLE = 0x8c959f };
 
 /* Writes the whole picture. `title` is any bytes. */
 void svg_finish(struct svg *s, struct out *out, const char *title, double height);

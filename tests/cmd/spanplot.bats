@@ -24,6 +24,14 @@ load ../helpers/plots
 	[ "$(wc -l <out)" -eq 2 ]
 }
 
+@test "a name's colour does not depend on the other names, or on the program" {
+	span 0 1000 fft >alone
+	{ for i in {1..15}; do span $((i * 5000)) 5000 "other$i"; done; cat alone; } >crowd
+	colour() { "$@" | sed -n 's/.*fill="\(#[^"]*\)".*<title>\(m \)*fft.*/\1/p' | sort -u; }
+	[ -n "$(colour spanplot alone)" ]
+	for p in spanplot flameplot rateplot; do agree 'colour spanplot alone' "colour $p crowd"; done
+}
+
 @test "in a narrow bar, a path keeps its end, and another name both ends" {
 	{ span 0 100 services/storage/src/backend/flash.rs && span 900 100 storage_backend_flash_write_page; } >in
 	exits 0 'spanplot in >svg'
