@@ -14,7 +14,8 @@ average(struct str bytes)
 	series_read(&in, &runs);
 	harness_close(&in);
 	for (size_t i = 0; i < runs.series.records.n; i++)
-		mem_free(((struct series *)runs.series.records.at[i])->figures.at);
+		mem_free(((struct series *)runs.series.records.at[i])->points.at);
+	mem_free(runs.runs.at);
 	map_free(&runs.series);
 	buf_free(&runs.key_list);
 	buf_free(&runs.key.text);
