@@ -1,9 +1,15 @@
 # Events for `runs` runs of 200 keys, each a total with 5% normal noise.
-#   doubled=K  key K takes twice as long
+#   noise=spikes        2% of the totals are also 1.2 to 11 times too large
+#   noise=emulator      there is no noise
+#   slower=K percent=P  key K takes P% longer
 BEGIN {
 	for (run = 1; run <= runs; run++)
 		for (k = 1; k <= 200; k++) {
-			value = int(1000 * (50 + k) * (k == doubled ? 2 : 1) * (1 + 0.05 * gauss()))
+			value = 1000 * (50 + k) * (k == slower ? 1 + percent / 100 : 1)
+			if (noise != "emulator")
+				value *= 1 + 0.05 * gauss()
+			if (noise == "spikes" && chance() < 0.02)
+				value *= 1 + 0.2 * 50 ^ chance()
 			printf "-\tsample\t%d\t%d\t1\tns\t-\t%d\t-\tm\tk%d\t-\t-\n", value, value, run, k
 		}
 }
