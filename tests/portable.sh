@@ -67,7 +67,7 @@ for platform; do
 	esac
 	# A program leaves its memory to the system when it exits; the fuzzers look for leaks.
 	# shellcheck disable=SC2086
-	if ! ASAN_OPTIONS=detect_leaks=0 PATH=$build:$build/tools:$PATH sh tests/run.sh $files >"$build/log" 2>&1; then
+	if ! FOREIGN=$foreign ASAN_OPTIONS=detect_leaks=0 PATH=$build:$build/tools:$PATH sh tests/run.sh $files >"$build/log" 2>&1; then
 		grep -av '^ok' "$build/log"
 		echo "$platform failed" && exit 1
 	fi

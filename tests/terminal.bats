@@ -63,3 +63,9 @@ widest() { awk 'length($0) > n { n = length($0) } END { print n }' out; }
 	{ span 0 1 a && span 0 1 b && span 0 1 b; } >in
 	gives 'aggr -k name -c count in | topn 1' 'name unit count' 'b ns 2'
 }
+
+@test "counts by buckets of value have bars, and even one row shows" {
+	{ for _ in $(seq 40); do span 0 1500 a; done; for _ in $(seq 20); do span 0 2500 a; done; span 0 9000 a; } >in
+	gives 'aggr -o text -k value/1us -c count in' 'value/1us  count' '  1.00 us     40 ##########' \
+		'  2.00 us     20 #####' '  9.00 us      1 #'
+}

@@ -10,10 +10,10 @@
 struct grid_column {
 	struct str name;
 	enum role role;
-	bool is_key;  /* it tells the rows apart */
-	bool hidden;  /* it says nothing, or is left out for lack of room */
-	bool crowded; /* the latter */
-	bool has_bar; /* a share is followed by one */
+	bool is_key;         /* it tells the rows apart */
+	bool hidden;         /* it says nothing, or is left out for lack of room */
+	bool crowded;        /* the latter */
+	const uint8_t *bars; /* the length of a bar after each row's figure, or NULL */
 	size_t width;
 };
 
