@@ -3,9 +3,11 @@
 #include "stats/gatenote.h"
 #include "table/grid.h"
 
-/* In columns. A name is cut to LONG_NAME anywhere, and to no less than SHORT_NAME in a row. */
-enum { SCREEN = 80, GAP = 2, INDENT = 4, LONG_NAME = SCREEN - INDENT, SHORT_NAME = 12 };
-enum { CUT_NAME = 28 }; /* what a row gives to a name that does not fit whole */
+/* In columns. */
+enum { SCREEN = 80, GAP = 2, INDENT = 4 };
+enum { TEXT_NAME = 2 * (SCREEN - INDENT), MD_NAME = 72 }; /* the most that is shown of a name */
+enum { CUT_NAME = 28 };   /* what a row of text gives to a name that does not fit whole */
+enum { SHORT_NAME = 12 }; /* and what it gives however wide the figures are */
 enum { MOST_BYTES_A_COLUMN = 8 };
 
 enum { NAME, OLD, NEW, DELTA, CHANGE, P, VERDICT, NOTE, CELLS };
@@ -102,7 +104,7 @@ add_name(struct buf *to, const struct gatetable *t, struct str keys)
 		display_addcell(&name, keys);
 		buf_addc(&name, ')');
 	}
-	gatetable_addshortened(to, buf_str(&name), LONG_NAME);
+	gatetable_addshortened(to, buf_str(&name), t->style == SHOW_MD ? MD_NAME : TEXT_NAME);
 	buf_free(&kept);
 	buf_free(&name);
 }
@@ -111,7 +113,7 @@ static void
 fill_header(struct line *line, const struct gatetable *t)
 {
 	static const char *const titles[CELLS] = {
-	    "", "old", "new", "delta", "change", "p", "verdict", "note"};
+	    "", "old", "new", "delta", "change", "p", "verdict", ""};
 	struct gatetable unitless = *t;
 
 	unitless.names_units = false;
@@ -148,14 +150,13 @@ measure(size_t *widths, const struct line *lines, size_t n)
 	size_t room = SCREEN;
 
 	widths[NAME] = strlen("name");
-	for (size_t c = OLD; c < CELLS; c++) {
+	for (size_t c = OLD; c <= VERDICT; c++) {
 		for (size_t i = 1; i < n; i++)
 			widths[c] = MAX(widths[c], lines[i].cells[c].n);
 		if (widths[c] == 0)
 			continue;
 		widths[c] = MAX(widths[c], lines[0].cells[c].n);
-		if (c != NOTE)
-			room = MAX(room, SHORT_NAME + GAP + widths[c]) - GAP - widths[c];
+		room = MAX(room, SHORT_NAME + GAP + widths[c]) - GAP - widths[c];
 	}
 	for (size_t i = 0; i < n; i++) {
 		size_t width = display_width(buf_str(&lines[i].cells[NAME]));
@@ -188,36 +189,63 @@ put_text(struct out *out, const struct line *line, const size_t *widths)
 	buf_free(&fitted);
 }
 
+/* Beside long names, a browser would break each figure from its unit unless they are glued. */
 static void
-add_markdown(struct buf *to, const struct line *line, const size_t *widths)
+add_markdown(struct buf *to, const struct line *line, const size_t *widths, bool glued)
 {
 	buf_add(to, STR("| "));
 	display_addmarkdown(to, buf_str(&line->cells[NAME]));
-	for (size_t c = OLD; c < CELLS; c++)
-		if (widths[c] > 0) {
-			buf_add(to, STR(" | "));
-			display_addmarkdown(to, buf_str(&line->cells[c]));
+	for (size_t c = OLD; c <= VERDICT; c++) {
+		struct str cell = buf_str(&line->cells[c]);
+
+		if (widths[c] == 0)
+			continue;
+		buf_add(to, STR(" | "));
+		if (glued && str_has(cell, ' ')) {
+			buf_add(to, str_cut(&cell, ' '));
+			buf_add(to, STR("&nbsp;"));
 		}
+		display_addmarkdown(to, cell);
+	}
 	buf_add(to, STR(" |\n"));
+}
+
+static void
+add_markdown_note(struct buf *to, const struct line *line)
+{
+	if (line->cells[NOTE].n == 0)
+		return;
+	buf_add(to, to->n == 0 ? STR("\n- **") : STR("- **"));
+	display_addmarkdown(to, buf_str(&line->cells[NAME]));
+	buf_add(to, STR("**: "));
+	display_addmarkdown(to, buf_str(&line->cells[NOTE]));
+	buf_addc(to, '\n');
 }
 
 static size_t
 put_markdown(
     struct out *out, const struct line *lines, size_t n, const size_t *widths, size_t most_bytes)
 {
-	struct buf table = {0};
+	struct buf table = {0}, notes = {0};
 	size_t shown = 0;
+	bool glued = false;
 
-	add_markdown(&table, &lines[0], widths);
-	buf_add(&table, STR("| --- |"));
-	for (size_t c = OLD; c < CELLS; c++)
+	for (size_t i = 1; i <= n; i++)
+		glued |= lines[i].cells[NAME].n > CUT_NAME;
+	add_markdown(&table, &lines[0], widths, false);
+	buf_add(&table, STR("| :-- |"));
+	for (size_t c = OLD; c <= VERDICT; c++)
 		if (widths[c] > 0)
-			buf_add(&table, c < VERDICT ? STR(" --: |") : STR(" --- |"));
+			buf_add(&table, c != VERDICT ? STR(" --: |") : STR(" :-- |"));
 	buf_addc(&table, '\n');
-	while (shown < n && table.n < most_bytes)
-		add_markdown(&table, &lines[++shown], widths);
+	while (shown < n && table.n + notes.n < most_bytes) {
+		add_markdown(&table, &lines[++shown], widths, glued);
+		add_markdown_note(&notes, &lines[shown]);
+	}
 	out_str(out, buf_str(&table));
+	out_str(out, buf_str(&notes));
 	buf_free(&table);
+	buf_free(&notes);
 	return shown;
 }
 
