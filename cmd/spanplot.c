@@ -1,9 +1,8 @@
 /* spanplot: draw spans on a timeline. */
-#include <inttypes.h>
-
 #include "cli/inputs.h"
 #include "plot/timeline.h"
 #include "cli/require.h"
+#include "cli/window.h"
 #include "span/absence.h"
 
 static const struct program program = {
@@ -11,10 +10,7 @@ static const struct program program = {
     .letters = "T:W:",
     .synopsis = "[-T title] [-W from:to] [file ...]",
     .help = "Draw spans as an SVG timeline, with a row for each track.\n\n"
-	    "  -T title    the picture's title\n"
-	    "  -W from:to  draw only this window, as in 2ms:3.5ms or 5000:; a bare number is in "
-	    "the rows' "
-	    "clock\n\n"
+	    "  -T title    the picture's title\n" WINDOW_HELP "\n"
 	    "example: xousdec p.bin | spanpair | spanplot > timeline.svg\n",
     .draws = true,
 };
@@ -23,23 +19,8 @@ static struct timeline t = {.tracks = MAP(struct timeline_track, EV_MAXTRACKS),
     .names = MAP(struct swatch, KEY_MAXGROUPS),
     .marks = MAP(struct swatch, KEY_MAXGROUPS)};
 static struct map absences = MAP(struct absence, EV_MAXTRACKS);
-static struct duration from, to = {UINT64_MAX, false};
-static bool has_from, has_to;
+static struct window window = WINDOW_ALL;
 static uint64_t spans, samples, timeless, first_run, first_time;
-
-static void
-choose_window(void)
-{
-	struct str end = str_of(args.value), start = str_cut(&end, ':');
-
-	has_from = start.n > 0;
-	has_to = end.n > 0;
-	if (strchr(args.value, ':') == NULL || (has_from && !quantity_parse(start, &from)) ||
-	    (has_to && !quantity_parse(end, &to)))
-		args_badvalue("a window is like 2ms:3.5ms, 5000:6000 or 1s:");
-	if (from.ticks >= to.ticks)
-		args_badvalue("the window must end after it starts");
-}
 
 static int
 check_clock(struct in *in, const struct ev *e)
@@ -52,9 +33,8 @@ check_clock(struct in *in, const struct ev *e)
 	if (!ev_isclock(e->unit))
 		return in_unusable(
 		    in, "a span in %.*s has no length of time: rateplot draws it", QUOTE(e->unit));
-	if ((from.in_ns || to.in_ns) && !str_eq(e->unit, STR(UNIT_NS)))
-		return in_unusable(
-		    in, "-W is in time, but the clock is %.*s: give bare numbers", QUOTE(e->unit));
+	if (window_checkclock(&window, in, e->unit) < 0)
+		return -1;
 	t.axis.unit = arena_copy(&t.tracks.arena, e->unit);
 	first_run = e->run;
 	first_time = e->time;
@@ -93,7 +73,7 @@ add_bar(struct in *in, const struct ev *e, struct bar bar)
 	const struct timeline_track *track;
 	struct swatch *name;
 
-	if (bar.last < from.ticks || bar.first > to.ticks)
+	if (bar.last < window.from.ticks || bar.first > window.to.ticks)
 		return 0;
 	if ((track = find_track(e)) == NULL)
 		return in_limit(in, EV_TRACK_LIMIT);
@@ -173,9 +153,7 @@ check_drawable(void)
 			"spanpair makes spans of instructions");
 	require_drawable(spans, NULL);
 	if (t.bars.all.n == 0)
-		cli_die("-W: nothing lies in that window; times are from the log's own zero, and "
-			"the first row is at %" PRIu64 " %.*s",
-		    first_time, QUOTE(t.axis.unit));
+		window_dieempty(first_time, t.axis.unit);
 	if (samples + timeless > 0)
 		cli_warn("samples, and rows with no time, are left out: rateplot and flameplot "
 			 "draw them");
@@ -195,15 +173,15 @@ main(int argc, char *argv[])
 	for (int letter; (letter = args_next()) != 0;) {
 		switch (letter) {
 		case 'T': title = args.value; break;
-		case 'W': choose_window(); break;
+		case 'W': window_parse(&window); break;
 		}
 	}
-	t.bars.from = from.ticks;
-	t.bars.to = to.ticks;
+	t.bars.from = window.from.ticks;
+	t.bars.to = window.to.ticks;
 	inputs_rows(row);
 	check_drawable();
-	t.axis.from = MIN(has_from ? from.ticks : t.bars.first, UINT64_MAX - 1);
-	t.axis.to = MAX(has_to ? to.ticks : t.bars.last, t.axis.from + 1);
+	t.axis.from = MIN(window.has_from ? window.from.ticks : t.bars.first, UINT64_MAX - 1);
+	t.axis.to = MAX(window.has_to ? window.to.ticks : t.bars.last, t.axis.from + 1);
 	svg_finish(&svg, &cli_out, title, timeline_draw(&svg, &t));
 	cli_exit(CLI_DONE);
 }
