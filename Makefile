@@ -35,7 +35,7 @@ endif
 # Runs what follows with this build first on PATH.
 BUILT = bin=$$(cd $(BUILD) && pwd) && PATH="$$bin:$$bin/tools:$$PATH"
 
-all: $(COMMANDS:%=$(BUILD)/%)
+all: $(COMMANDS:%=$(BUILD)/%) $(BUILD)/report.mk
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
@@ -58,6 +58,11 @@ $(SCRIPTS:%=$(BUILD)/%): $(BUILD)/%: scripts/%.sh scripts/common.sh
 	@mkdir -p $(@D)
 	$(Q)sed -e '/^\. .*common.sh"$$/{r scripts/common.sh' -e 'd;}' $< >$@
 	$(Q)chmod +x $@
+
+# reportmk finds it here before it is installed.
+$(BUILD)/report.mk: scripts/report.mk
+	@mkdir -p $(@D)
+	$(Q)cp $< $@
 
 $(TOOLS): $(BUILD)/tools/%: $(BUILD)/obj/tests/tools/%.o $(LIBRARY)
 	@mkdir -p $(@D)

@@ -25,5 +25,8 @@ load helpers/common
 	exits 0 'perf_analyze -p pp/share/profpipe/xous-pids-2022.txt --file "$data/p.bin"' && has out START
 	exits 0 'ds5profile -t "$data/trace.txt" -s "$data/fw.elf"' && has out fw.elf/fib
 	exits 0 'metrics_visualizer "$data/metrics.dump" && execution_graph "$data/timestamp.log" && cprofalyze 800 "$data/profile.call"'
-	exits 0 'make -C example -I "$PWD/pp/include" baseline check' && has out PASS
+	exits 0 'make -C example baseline check' && has out PASS
+	# Included by its whole path, report.mk finds the programs that were installed with it.
+	sed "s|^include .*|include $PWD/pp/include/profpipe/report.mk|" example/Makefile >example/whole.mk
+	exits 0 'PATH=${PATH#*:} make -C example -f whole.mk check RUNS=harmless' && has out PASS
 }

@@ -20,7 +20,7 @@ examples() {
 	for page in "$root"/man/*.[157] "$root/README.md"; do
 		grep -qF -e "$1" "$page" || continue
 		rm -rf page && cp -R "$data" page && cd page || exit
-		mkdir profpipe && cp "$root/scripts/report.mk" profpipe/ && cp -R "$tests/example" "$tests/firmware" .
+		cp -R "$tests/example" "$tests/firmware" .
 		extract "$page"
 		for example in example.*.sh; do
 			[ -f "$example" ] || continue
@@ -28,7 +28,7 @@ examples() {
 			[ "$uses" = "$1" ] || [ -z "$uses" ] || continue
 			# Other programs would colour a terminal.
 			[ -z "$uses" ] && runner=terminal || runner='sh -c'
-			try "HOME=$PWD MAKEFLAGS='-s -I$PWD' $runner 'sh $example 2>&1' >shown; code=\$?; tr -d '\r' <shown; exit \$code"
+			try "HOME=$PWD MAKEFLAGS=-s $runner 'sh $example 2>&1' >shown; code=\$?; tr -d '\r' <shown; exit \$code"
 			command="${page##*/}: $(cat "$example")"
 			[ "$status" = 0 ] || grep -q 'echo \$?' "$example" || fail 'the example fails'
 			[ ! -f "${example%.sh}.out" ] || expand out | diff "${example%.sh}.out" - || fail 'it shows something else'

@@ -5,4 +5,4 @@ PROFPIPE_LOGS = $(wildcard $(RUNS)/*.bin)
 PROFPIPE_DECODE = xousdec | spanpair
 PROFPIPE_MEASURE = self
 PROFPIPE_PICTURES = spanplot flameplot
-include profpipe/report.mk
+include $(shell reportmk path)
