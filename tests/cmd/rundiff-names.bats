@@ -48,3 +48,12 @@ compared() { try "rundiff $* old new | sed '1d; /^(all)/d' | cut -f 1,3,4,8"; }
 	tsv 'module name unit total' 'b f.isra.0 ns 20' 'a main ns 5' >new
 	warns 'rundiff old new' '1 new and 1 gone'
 }
+
+@test "pieces add their steady figures, so a split function is judged as a whole one" {
+	header='name unit measure runs mean sd max median steady steadysd steadymax calls'
+	tsv "$header" 'f ns self 5 1000 400 1500 900 800 2 803 20' >old
+	tsv "$header" 'f ns self 5 1100 400 1600 1000 960 2 963 20' >whole
+	tsv "$header" 'f ns self 5 700 300 1000 650 600 1 602 20' 'f.part.0 ns self 5 400 100 600 350 360 1 361 9' >new
+	exits 1 'rundiff old whole' && mv out expected
+	exits 1 'rundiff old new' && diff expected out
+}
