@@ -5,6 +5,9 @@
 enum { KEPT_BITS = 8 };                           /* of a rounded value */
 enum { RADIX_BITS = 6, RADIX = 1 << RADIX_BITS }; /* of one pass of the sort */
 
+enum { EXACT_BINS = 1 << 14 };    /* enough for QUANTILE_EXACT values */
+enum { SAMPLE = 128, FEW = 112 }; /* so many distinct values in a sample mean that they repeat */
+
 struct quantile_bin {
 	uint64_t value, count;
 };
@@ -18,8 +21,12 @@ round_value(uint64_t value)
 {
 	uint64_t low = value >> KEPT_BITS;
 
-	for (unsigned shift = 1; shift < 64; shift *= 2)
-		low |= low >> shift;
+	low |= low >> 1;
+	low |= low >> 2;
+	low |= low >> 4;
+	low |= low >> 8;
+	low |= low >> 16;
+	low |= low >> 32;
 	return (value & ~low) | (low + 1) / 2;
 }
 
@@ -62,6 +69,18 @@ rebuild(struct quantile *d, uint32_t size, bool rounded)
 	mem_free(old.bins);
 }
 
+/* Rounding leaves far fewer values, so the table starts small again. */
+static void
+round_all(struct quantile *d)
+{
+	uint32_t size = 4;
+
+	rebuild(d, d->size, true);
+	while (4 * d->used >= 3 * size)
+		size *= 2;
+	rebuild(d, size, true);
+}
+
 static INLINE void
 add(struct quantile *d, uint64_t value, uint64_t times)
 {
@@ -69,15 +88,78 @@ add(struct quantile *d, uint64_t value, uint64_t times)
 		rebuild(d, MAX(2 * d->size, 4), d->rounded);
 	count(d, value, times);
 	if (d->used > QUANTILE_EXACT)
-		rebuild(d, d->size, true);
+		round_all(d);
+}
+
+/* Whether the latest values of the list are mostly repeats. */
+static bool
+repeats_itself(const struct quantile *d)
+{
+	enum { BITS = 12 };
+	uint8_t seen[1 << BITS] = {0};
+	unsigned distinct = 0;
+
+	for (uint32_t i = d->listed - SAMPLE; i < d->listed; i++) {
+		uint8_t *slot = &seen[d->list[i] * SWAR_GOLDEN >> (64 - BITS)];
+
+		distinct += *slot == 0;
+		*slot = 1;
+	}
+	return distinct <= FEW;
+}
+
+static void
+grow_list(struct quantile *d)
+{
+	uint32_t room =
+	    MIN(MAX(4, d->room + (d->room < SAMPLE ? d->room : d->room / 2)), QUANTILE_EXACT);
+	uint32_t *list = mem_zeroed(room, sizeof *list);
+
+	if (d->listed > 0)
+		memcpy(list, d->list, d->listed * sizeof *list);
+	mem_free(d->list);
+	d->list = list;
+	d->room = room;
+}
+
+static void
+count_list(struct quantile *d)
+{
+	rebuild(d, d->listed == QUANTILE_EXACT ? EXACT_BINS : 4, false);
+	for (uint32_t i = 0; i < d->listed; i++)
+		add(d, d->list[i], 1);
+	mem_free(d->list);
+	d->list = NULL;
+	d->listed = d->room = 0;
+}
+
+void
+quantile_addslowly(struct quantile_queue *q, struct quantile *d, uint64_t value)
+{
+	if (d->bins == NULL) {
+		if (value <= UINT32_MAX && d->listed < QUANTILE_EXACT &&
+		    (d->listed < SAMPLE || !repeats_itself(d))) {
+			grow_list(d);
+			d->list[d->listed++] = (uint32_t)value;
+			return;
+		}
+		count_list(d);
+	} else {
+		q->at[q->n].quantile = d;
+		q->at[q->n].value = d->latest;
+		q->at[q->n].times = d->repeats;
+		if (++q->n == COUNT(q->at))
+			quantile_drain(q);
+	}
+	d->latest = value;
+	d->repeats = 1;
 }
 
 void
 quantile_drain(struct quantile_queue *q)
 {
 	for (size_t i = 0; i < q->n; i++)
-		if (q->at[i].quantile->size > 0)
-			PREFETCH(&q->at[i].quantile->bins[home(q->at[i].quantile, q->at[i].value)]);
+		PREFETCH(&q->at[i].quantile->bins[home(q->at[i].quantile, q->at[i].value)]);
 	for (size_t i = 0; i < q->n; i++)
 		add(q->at[i].quantile, q->at[i].value, q->at[i].times);
 	q->n = 0;
@@ -111,10 +193,38 @@ sort_bins(struct quantile *d)
 	d->sorted = true;
 }
 
+/* A radix sort too, a byte at a time. */
+static void
+sort_list(struct quantile *d)
+{
+	uint32_t *spare = mem_zeroed(d->listed, sizeof *spare), differing = 0;
+
+	for (uint32_t i = 1; i < d->listed; i++)
+		differing |= d->list[i] ^ d->list[0];
+	for (unsigned shift = 0; shift < 32 && differing >> shift != 0; shift += 8) {
+		uint32_t starts[256 + 1] = {0}, *unsorted = d->list;
+
+		for (uint32_t i = 0; i < d->listed; i++)
+			starts[(unsorted[i] >> shift & 0xff) + 1]++;
+		for (size_t digit = 1; digit < 256; digit++)
+			starts[digit] += starts[digit - 1];
+		for (uint32_t i = 0; i < d->listed; i++)
+			spare[starts[unsorted[i] >> shift & 0xff]++] = unsorted[i];
+		d->list = spare;
+		spare = unsorted;
+	}
+	mem_free(spare);
+	d->sorted = true;
+}
+
 static void
 finish(struct quantile *d)
 {
-	if (!d->sorted) {
+	if (d->sorted)
+		return;
+	if (d->bins == NULL) {
+		sort_list(d);
+	} else {
 		add(d, d->latest, d->repeats);
 		sort_bins(d);
 	}
@@ -126,6 +236,8 @@ quantile_rank(struct quantile *d, uint64_t rank)
 	uint32_t i = 0;
 
 	finish(d);
+	if (d->bins == NULL)
+		return d->list[rank - 1];
 	for (; i + 1 < d->used && rank > d->bins[i].count; i++)
 		rank -= d->bins[i].count;
 	return d->bins[i].value;
@@ -137,6 +249,8 @@ quantile_sumleast(struct quantile *d, uint64_t n)
 	uint64_t sum = 0;
 
 	finish(d);
+	for (uint32_t i = 0; i < d->listed && i < n; i++)
+		sum += d->list[i];
 	for (uint32_t i = 0; i < d->used && n > 0; i++) {
 		uint64_t taken = MIN(n, d->bins[i].count);
 
@@ -149,6 +263,7 @@ quantile_sumleast(struct quantile *d, uint64_t n)
 void
 quantile_free(struct quantile *d)
 {
+	mem_free(d->list);
 	mem_free(d->bins);
 	*d = (struct quantile){0};
 }

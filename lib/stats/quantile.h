@@ -1,4 +1,8 @@
-/* The distribution of one group's values, for nearest-rank percentiles. */
+/*
+ * The distribution of one group's values, for nearest-rank percentiles. Values are simply listed,
+ * which is quickest, until they prove to repeat, or are too many or too large. Then they are
+ * counted in a hash table.
+ */
 #ifndef QUANTILE_H
 #define QUANTILE_H
 
@@ -12,7 +16,9 @@ enum { QUANTILE_EXACT = 10000 };
 
 /* A zeroed one is empty. */
 struct quantile {
-	struct quantile_bin *bins; /* a hash table until it is sorted */
+	uint32_t *list;
+	uint32_t listed, room;
+	struct quantile_bin *bins; /* a hash table until it is sorted; NULL while there is a list */
 	uint32_t used, size;
 	bool rounded, sorted;
 	uint64_t latest, repeats; /* a run of equal values that is not yet in the bins */
@@ -29,19 +35,18 @@ struct quantile_queue {
 
 void quantile_drain(struct quantile_queue *q);
 
+/* quantile_add, where the list has no room. */
+void quantile_addslowly(struct quantile_queue *q, struct quantile *d, uint64_t value);
+
 static inline void
 quantile_add(struct quantile_queue *q, struct quantile *d, uint64_t value)
 {
-	if (value != d->latest && d->repeats > 0) {
-		q->at[q->n].quantile = d;
-		q->at[q->n].value = d->latest;
-		q->at[q->n].times = d->repeats;
-		d->repeats = 0;
-		if (++q->n == COUNT(q->at))
-			quantile_drain(q);
-	}
-	d->latest = value;
-	d->repeats++;
+	if (d->listed < d->room && value <= UINT32_MAX)
+		d->list[d->listed++] = (uint32_t)value;
+	else if (d->repeats > 0 && value == d->latest)
+		d->repeats++;
+	else
+		quantile_addslowly(q, d, value);
 }
 
 /* The value of that rank, from 1 to the number added. Nothing may be added afterwards. */
