@@ -25,14 +25,14 @@ fewest_calls_first(const void *left, const void *right)
 static size_t
 median_run(const struct series_set *r)
 {
-	ARRAY(const struct series_run *) order = {0};
+	const struct series_run **order = mem_zeroed(r->runs.n, sizeof(struct series_run *));
 	size_t median;
 
 	for (size_t i = 0; i < r->runs.n; i++)
-		*ARRAY_PUSH(order) = &r->runs.at[i];
-	ARRAY_SORT(order, fewest_calls_first);
-	median = (size_t)(order.at[order.n / 2] - r->runs.at);
-	mem_free(order.at);
+		order[i] = &r->runs.at[i];
+	mem_sort(order, r->runs.n, sizeof(struct series_run *), fewest_calls_first);
+	median = (size_t)(order[r->runs.n / 2] - r->runs.at);
+	mem_free(order);
 	return median;
 }
 

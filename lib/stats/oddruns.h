@@ -4,7 +4,8 @@
 
 #include "stats/series.h"
 
-/* Sets each run's oddity, and returns the run that they were held against: the median by calls. */
+/* The set has a run. Sets each run's oddity, and returns the run that they were held against: the
+ * median by calls. */
 const struct series_run *oddruns_find(struct series_set *r);
 
 #endif
