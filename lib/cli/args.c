@@ -142,6 +142,14 @@ args_key(struct key *key)
 		args_badvalue(fault);
 }
 
+bool
+args_byself(void)
+{
+	if (strcmp(args.value, "self") != 0 && strcmp(args.value, "value") != 0)
+		args_badvalue("the column is value or self");
+	return strcmp(args.value, "self") == 0;
+}
+
 struct rate
 args_mhz(void)
 {

@@ -37,6 +37,7 @@ void args_eventsonly(void);
 
 /* The value of the option just returned. */
 void args_key(struct key *key);
+bool args_byself(void); /* self, or else value */
 struct rate args_mhz(void);
 enum isa args_isa(void);
 

@@ -1,6 +1,7 @@
 #include "stats/quantile.h"
 #include "base/mem.h"
 #include "base/num.h"
+#include "stats/measure.h"
 
 enum { KEPT_BITS = 8 };                           /* of a rounded value */
 enum { RADIX_BITS = 6, RADIX = 1 << RADIX_BITS }; /* of one pass of the sort */
@@ -241,6 +242,19 @@ quantile_rank(struct quantile *d, uint64_t rank)
 	for (; i + 1 < d->used && rank > d->bins[i].count; i++)
 		rank -= d->bins[i].count;
 	return d->bins[i].value;
+}
+
+uint64_t
+quantile_percentile(struct quantile *d, uint64_t n, uint64_t min, uint64_t max, uint64_t millionths)
+{
+	uint64_t rank = n / MEASURE_WHOLE * millionths +
+	    (n % MEASURE_WHOLE * millionths + MEASURE_WHOLE - 1) / MEASURE_WHOLE,
+		 value;
+
+	if (rank <= 1 || rank == n)
+		return rank <= 1 ? min : max;
+	value = quantile_rank(d, rank);
+	return MAX(min, MIN(value, max));
 }
 
 uint64_t

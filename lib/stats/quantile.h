@@ -52,6 +52,10 @@ quantile_add(struct quantile_queue *q, struct quantile *d, uint64_t value)
 /* The value of that rank, from 1 to the number added. Nothing may be added afterwards. */
 uint64_t quantile_rank(struct quantile *d, uint64_t rank);
 
+/* Likewise a percentile of all n values. Their exact ends keep a rounded value within them. */
+uint64_t quantile_percentile(
+    struct quantile *d, uint64_t n, uint64_t min, uint64_t max, uint64_t millionths);
+
 /* The sum of the n least values. Nothing may be added afterwards. */
 uint64_t quantile_sumleast(struct quantile *d, uint64_t n);
 
