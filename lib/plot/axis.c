@@ -5,9 +5,8 @@
 
 #define MICROSECONDS "\xc2\xb5s"
 
-enum { TICKS_UP = 6, TICKS_ACROSS = 12 };                                    /* at most */
-enum { TICK = 4, LABEL_BELOW = 13, CAPTION_BELOW = 30, CAPTION_ABOVE = 12 }; /* pixels */
-enum { LABEL_GAP = 10, UNIT_WIDTH = 200 };                                   /* pixels */
+enum { TICKS_UP = 6, TICKS_ACROSS = 12 };  /* at most */
+enum { LABEL_GAP = 10, UNIT_WIDTH = 200 }; /* pixels */
 
 struct ticks {
 	uint64_t first, step, scale;
@@ -90,8 +89,8 @@ tick_label(struct buf *text, const struct ticks *t, uint64_t value)
 	return buf_str(text);
 }
 
-static void
-add_unit(struct buf *to, struct str unit)
+void
+axis_addunit(struct buf *to, struct str unit)
 {
 	struct buf text = {0};
 
@@ -104,9 +103,11 @@ static struct str
 full_caption(struct buf *text, const struct axis *a, const struct ticks *t, struct str caption)
 {
 	buf_set(text, caption);
+	if (caption.n == 0)
+		return caption;
 	buf_printf(text, " (%s", t->prefix);
 	if (!str_eq(a->unit, STR(UNIT_NS)))
-		add_unit(text, a->unit);
+		axis_addunit(text, a->unit);
 	buf_addc(text, ')');
 	return buf_str(text);
 }
@@ -123,15 +124,15 @@ axis_across(struct svg *s, const struct axis *a, struct str caption)
 
 		svg_line(s, "grid", x, a->plot.y, x, bottom);
 		if (x - half >= free_from && x + half <= SVG_WIDTH) {
-			svg_line(s, "rule", x, bottom, x, bottom + TICK);
-			svg_text(s, x, bottom + LABEL_BELOW, SVG_CENTRE, buf_str(&text));
+			svg_line(s, "rule", x, bottom, x, bottom + AXIS_TICK);
+			svg_text(s, x, bottom + AXIS_LABEL_BELOW, SVG_CENTRE, buf_str(&text));
 			free_from = x + half + LABEL_GAP;
 		}
 		if (!num_add(&value, t.step))
 			break;
 	}
 	svg_line(s, "rule", a->plot.x, bottom, a->plot.x + a->plot.width, bottom);
-	svg_text(s, a->plot.x + a->plot.width / 2, bottom + CAPTION_BELOW, SVG_CENTRE,
+	svg_text(s, a->plot.x + a->plot.width / 2, bottom + AXIS_CAPTION_BELOW, SVG_CENTRE,
 	    full_caption(&text, a, &t, caption));
 	buf_free(&text);
 }
@@ -150,8 +151,8 @@ axis_up(struct svg *s, const struct axis *a, struct str caption)
 		if (!num_add(&value, t.step))
 			break;
 	}
-	svg_text(
-	    s, a->plot.x, a->plot.y - CAPTION_ABOVE, SVG_LEFT, full_caption(&text, a, &t, caption));
+	svg_text(s, a->plot.x, a->plot.y - AXIS_CAPTION_ABOVE, SVG_LEFT,
+	    full_caption(&text, a, &t, caption));
 	buf_free(&text);
 }
 
@@ -169,5 +170,5 @@ axis_addamount(struct buf *to, uint64_t value, struct str unit, int digits)
 	}
 	quantity_addgrouped(to, DECIMAL(value));
 	buf_addc(to, ' ');
-	add_unit(to, unit);
+	axis_addunit(to, unit);
 }

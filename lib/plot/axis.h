@@ -6,6 +6,9 @@
 
 enum { AXIS_BELOW = 42 }; /* the height that axis_across takes below its plot */
 
+/* Pixels from the plot's edge. */
+enum { AXIS_TICK = 4, AXIS_LABEL_BELOW = 13, AXIS_CAPTION_BELOW = 30, AXIS_CAPTION_ABOVE = 12 };
+
 struct axis {
 	uint64_t from, to; /* to is the greater */
 	struct str unit;   /* a cell */
@@ -21,6 +24,9 @@ void axis_up(struct svg *s, const struct axis *a, struct str caption);
 
 /* The least round number from `value` up, for the top of an axis_up. */
 uint64_t axis_ceiling(uint64_t value);
+
+/* Appends a unit's cell as it is shown. */
+void axis_addunit(struct buf *to, struct str unit);
 
 enum { AXIS_TIP_DIGITS = 4 }; /* of a duration in a tooltip */
 

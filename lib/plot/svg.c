@@ -148,6 +148,16 @@ svg_path(struct svg *s, struct str path, int colour, bool dashed, struct str tip
 }
 
 void
+svg_dots(struct svg *s, struct str path, int colour, double size)
+{
+	out_printf(&s->body,
+	    "<path stroke=\"#%06x\" style=\"stroke-width:%.0f;stroke-linecap:round\" d=\"",
+	    (unsigned)colour, size);
+	out_str(&s->body, path);
+	out_str(&s->body, STR("\"/>\n"));
+}
+
+void
 svg_finish(struct svg *s, struct out *out, const char *title, double height)
 {
 	struct buf text = {0};

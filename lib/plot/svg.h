@@ -59,6 +59,9 @@ void svg_label(struct svg *s, struct box b, struct str label, bool faded);
 void svg_bar(struct svg *s, struct box b, int colour, struct str label, struct str tip);
 void svg_path(struct svg *s, struct str path, int colour, bool dashed, struct str tip);
 
+/* A path whose strokes have round ends, so that one of no length is a dot `size` pixels wide. */
+void svg_dots(struct svg *s, struct str path, int colour, double size);
+
 /* A colour is 0xRRGGBB. No name has SVG_GREY, and a bar in SVG_IDLE is close to the page's colour.
  */
 enum { SVG_GREY = 0xa9adb3, SVG_IDLE = 0x8c959f };

@@ -1,0 +1,3 @@
+takes=values writes=document
+
+sample() { xousdec run1.bin | spanpair; }
