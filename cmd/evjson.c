@@ -146,9 +146,10 @@ end_event(const struct ev *e)
 	for (struct str rest = cell_absent(e->attrs) ? STR("") : e->attrs; rest.n > 0;) {
 		struct str value = str_cut(&rest, ';'), key = str_cut(&value, '=');
 
-		/* speedscope tells frames apart by their args, so away would split a function up.
+		/* speedscope tells frames apart by their args, so these would split a function up.
 		 */
-		if (!str_eq(key, STR(ATTR_AWAY)) || ev_away(e) == 0)
+		if (!str_eq(key, STR(ATTR_RECUR)) &&
+		    (!str_eq(key, STR(ATTR_AWAY)) || ev_away(e) == 0))
 			put_string(key, value);
 	}
 	out_str(&event, STR("}}"));
