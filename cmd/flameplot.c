@@ -1,5 +1,6 @@
 /* flameplot: draw self by stack. */
 #include "cli/inputs.h"
+#include "plot/axis.h"
 #include "plot/flame.h"
 #include "cli/require.h"
 
@@ -16,6 +17,7 @@ static const struct program program = {
 };
 
 static struct key key;
+static struct str key_names; /* as they were typed */
 static struct flame flame = FLAME(KEY_MAXGROUPS);
 static uint64_t rows, total;
 
@@ -25,9 +27,15 @@ find_node(struct str keys, const struct ev *e)
 {
 	struct flame_node *node = &flame.root;
 	struct str stack = cell_absent(e->stack) ? STR("") : e->stack;
+	struct str names = key_names;
 
-	while (node != NULL && str_has(keys, '\t'))
-		node = flame_child(&flame, node, str_cut(&keys, '\t'));
+	while (node != NULL && str_has(keys, '\t')) {
+		struct str cell = str_cut(&keys, '\t');
+
+		if (str_eq(str_cut(&names, ','), STR("track")) && cell_absent(cell))
+			cell = LEGEND_MAINTRACK;
+		node = flame_child(&flame, node, cell);
+	}
 	while (node != NULL && stack.n > 0)
 		node = flame_child(&flame, node, str_cut(&stack, ';'));
 	return node != NULL ? flame_child(&flame, node, e->name) : NULL;
@@ -57,18 +65,36 @@ row(struct in *in, const struct ev *e)
 	return 0;
 }
 
+static const char *
+default_title(void)
+{
+	static struct buf text;
+
+	buf_add(&text, STR("Flame graph of "));
+	axis_addamount(&text, total, flame.unit, 3);
+	buf_add(&text, STR(", by "));
+	if (key_names.n > 0)
+		buf_printf(&text, "%.*s and ", QUOTE(key_names));
+	buf_add(&text, STR("call stack"));
+	buf_addc(&text, '\0');
+	return text.p;
+}
+
 int
 main(int argc, char *argv[])
 {
 	static struct svg svg = SVG_EMPTY;
-	const char *title = "Flame graph";
+	const char *title = NULL;
 	bool folded = false;
 
 	args_start(&program, argc, argv);
 	for (int letter; (letter = args_next()) != 0;) {
 		switch (letter) {
 		case 'F': folded = true; break;
-		case 'k': args_key(&key); break;
+		case 'k':
+			args_key(&key);
+			key_names = str_of(args.value);
+			break;
 		case 'T': title = args.value; break;
 		}
 	}
@@ -80,6 +106,7 @@ main(int argc, char *argv[])
 	if (folded)
 		flame_fold(&cli_out, &flame);
 	else
-		svg_finish(&svg, &cli_out, title, flame_draw(&svg, &flame));
+		svg_finish(&svg, &cli_out, title != NULL ? title : default_title(),
+		    flame_draw(&svg, &flame));
 	cli_exit(CLI_DONE);
 }

@@ -1,5 +1,6 @@
 /* spanplot: draw spans on a timeline. */
 #include "cli/inputs.h"
+#include "plot/colour.h"
 #include "plot/timeline.h"
 #include "cli/require.h"
 #include "cli/window.h"
@@ -20,7 +21,7 @@ static struct timeline t = {.tracks = MAP(struct timeline_track, EV_MAXTRACKS),
     .marks = MAP(struct swatch, KEY_MAXGROUPS)};
 static struct map absences = MAP(struct absence, EV_MAXTRACKS);
 static struct window window = WINDOW_ALL;
-static uint64_t spans, samples, timeless, first_run, first_time;
+static uint64_t spans, drawn, samples, timeless, first_run, first_time;
 
 static int
 check_clock(struct in *in, const struct ev *e)
@@ -65,6 +66,43 @@ depth_of(const struct ev *e)
 	return e->kind == EV_MARK ? BARMERGE_MARKS : (uint8_t)MIN(ev_depth(e), EV_MAXFRAMES);
 }
 
+/* The sum of the outermost spans is the time for which the one track was busy, if they lie apart.
+ */
+static struct {
+	double sum;
+	uint64_t until;
+	bool unknown;
+} busy;
+
+static void
+note_busy(const struct bar *bar)
+{
+	busy.unknown |= bar->first < MAX(busy.until, t.bars.from) || bar->last > t.bars.to;
+	busy.until = bar->last;
+	busy.sum += bar->busy;
+}
+
+/* Idle time makes nothing busy, and has no outliers. */
+static void
+note_span(const struct ev *e, struct swatch *name, struct bar *bar)
+{
+	struct str stack = e->stack, meaning;
+
+	if (name->colour == 0) {
+		name->colour = colour_of(e->name);
+		if (cell_attr(e->attrs, STR(ATTR_LEGEND), &meaning))
+			name->meaning = arena_copy(&t.names.arena, meaning);
+	}
+	name->weight += bar->weight;
+	drawn++;
+	if (name->colour == SVG_IDLE)
+		bar->weight = bar->busy = 0;
+	else if (!colour_isidle(str_cut(&stack, ';')))
+		outliers_add(&t.outliers, e, bar);
+	if (bar->depth == 0)
+		note_busy(bar);
+}
+
 /* Adds a bar to e's track, if it lies in the window. */
 static int
 add_bar(struct in *in, const struct ev *e, struct bar bar)
@@ -83,11 +121,9 @@ add_bar(struct in *in, const struct ev *e, struct bar bar)
 	bar.name = name;
 	bar.track = track->number - 1;
 	bar.count = 1;
-	bar.weight = (double)bar.longest;
-	if (is_span) {
-		name->weight += bar.weight;
-		outliers_add(&t.outliers, e, &bar);
-	}
+	bar.weight = bar.busy = bar.depth == BARMERGE_MARKS ? 0 : (double)bar.longest;
+	if (is_span)
+		note_span(e, name, &bar);
 	t.shows_away |= is_away;
 	barmerge_add(&t.bars, bar);
 	return 0;
@@ -163,11 +199,34 @@ check_drawable(void)
 		    BARMERGE_MAXROWS, 1U << t.bars.band);
 }
 
+static const char *
+default_title(void)
+{
+	static struct buf text;
+	double share = busy.sum / (double)(t.axis.to - t.axis.from);
+
+	buf_add(&text, STR("Timeline of "));
+	quantity_addgrouped(&text, DECIMAL(drawn));
+	buf_add(&text, drawn == 1 ? STR(" span") : STR(" spans"));
+	if (t.names.records.n == 1) {
+		buf_add(&text, STR(" of "));
+		legend_addname(&text, map_key(t.names.records.at[0]), SVG_WIDTH / 3.0);
+	}
+	if (t.tracks.records.n > 1)
+		buf_printf(&text, " on %zu tracks", t.tracks.records.n);
+	buf_add(&text, STR(", over "));
+	axis_addamount(&text, t.axis.to - t.axis.from, t.axis.unit, 3);
+	if (t.tracks.records.n == 1 && !busy.unknown && share > 0 && share < 1)
+		buf_printf(&text, ", %.3g%% busy", 100 * share);
+	buf_addc(&text, '\0');
+	return text.p;
+}
+
 int
 main(int argc, char *argv[])
 {
 	static struct svg svg = SVG_EMPTY;
-	const char *title = "Timeline";
+	const char *title = NULL;
 
 	args_start(&program, argc, argv);
 	for (int letter; (letter = args_next()) != 0;) {
@@ -182,6 +241,7 @@ main(int argc, char *argv[])
 	check_drawable();
 	t.axis.from = MIN(window.has_from ? window.from.ticks : t.bars.first, UINT64_MAX - 1);
 	t.axis.to = MAX(window.has_to ? window.to.ticks : t.bars.last, t.axis.from + 1);
-	svg_finish(&svg, &cli_out, title, timeline_draw(&svg, &t));
+	svg_finish(
+	    &svg, &cli_out, title != NULL ? title : default_title(), timeline_draw(&svg, &t));
 	cli_exit(CLI_DONE);
 }

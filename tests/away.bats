@@ -101,7 +101,7 @@ slices() { sed -n 's/.*"ph":"X".*"tid":\([0-9]*\),"dur":\([0-9.]*\),"ts":\([0-9.
 	for i in {1..130}; do track=$i span 0 5 a - away=5; done >spans
 	track=1 points 2:out 7:in
 	warns 'spanplot in spans' 'over 128 tracks'
-	lacks out opacity
+	lacks out ' opacity='
 }
 
 @test "evjson puts time out inside the spans that it interrupts" {

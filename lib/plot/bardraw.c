@@ -1,17 +1,51 @@
-#include <inttypes.h>
+#include <math.h>
 
 #include "plot/bardraw.h"
 #include "event/quantity.h"
 
-#define FADE 0.68 /* of a bar, while its track is out */
+#define FADE 0.68  /* of a bar, while its track is out */
+#define FULL 0.97  /* a bar that is busier is drawn solid */
+#define LEVEL 0.06 /* neighbours that differ less in how busy they are make one bar */
 
 enum { START_DIGITS = 7 };
 
 /* In pixels. */
 enum {
-	COUNT_LABEL = 110, /* a merged bar that is wider shows its count */
+	COUNT_LABEL = 170, /* a merged bar that is wider shows its count */
+	MARK = 8,          /* the greatest height of a mark's tick */
 	AWAY_LINE = 2      /* the thickness of the line under a time out */
 };
+
+static double
+pixel_of(const struct axis *axis)
+{
+	return (double)(axis->to - axis->from) / axis->plot.width;
+}
+
+/* The share that its spans fill, of the time that it covers as drawn. */
+static double
+share_of(const struct axis *axis, const struct bar *bar)
+{
+	return bar->busy / MAX((double)(bar->last - bar->first), pixel_of(axis));
+}
+
+/* A span that is wide enough to have a bar of its own is solid. */
+static bool
+is_gauge(const struct axis *axis, const struct bar *bar)
+{
+	return bar->depth < BARMERGE_MARKS && bar->name->colour != SVG_IDLE &&
+	    (bar->count > 1 || (double)(bar->last - bar->first) < pixel_of(axis)) &&
+	    share_of(axis, bar) < FULL;
+}
+
+static void
+add_busy(struct buf *to, const struct bar *bar)
+{
+	double length = (double)(bar->last - bar->first);
+
+	if (bar->count > 1 && bar->busy > 0 && bar->busy <= length)
+		buf_printf(to, ", %.0f%% busy", 100 * bar->busy / length);
+}
 
 static void
 add_tip(struct buf *tip, const struct bar *bar, struct str unit)
@@ -28,6 +62,7 @@ add_tip(struct buf *tip, const struct bar *bar, struct str unit)
 	}
 	buf_add(tip, bar->count > 1 ? STR(", from ") : STR(" at "));
 	axis_addamount(tip, bar->first, unit, START_DIGITS);
+	add_busy(tip, bar);
 	if (bar->count == 1 && bar->last - bar->first > bar->longest) {
 		buf_add(tip, STR(", and away for "));
 		axis_addamount(tip, bar->last - bar->first - bar->longest, unit, AXIS_TIP_DIGITS);
@@ -44,7 +79,7 @@ box_of(const struct bardraw *row, const struct bar *bar)
 	/* A thin gap keeps a span apart from the next of its name. */
 	b.width = b.width > 3 && bar->count == 1 ? b.width - SVG_HAIR : MAX(b.width, 1);
 	if (bar->depth == BARMERGE_MARKS)
-		b.height /= 2;
+		b.height = MIN(b.height / 2, MARK);
 	return b;
 }
 
@@ -54,9 +89,27 @@ draw_bar(struct svg *s, const struct bardraw *row, const struct bar *bar)
 	struct buf tip = {0};
 
 	add_tip(&tip, bar, row->axis->unit);
-	svg_bar(s, box_of(row, bar), bar->depth == BARMERGE_MARKS ? SVG_GREY : bar->name->colour,
-	    STR(""), buf_str(&tip));
+	if (is_gauge(row->axis, bar))
+		svg_gauge(s, box_of(row, bar), bar->name->colour, share_of(row->axis, bar),
+		    buf_str(&tip));
+	else
+		svg_bar(s, box_of(row, bar),
+		    bar->depth == BARMERGE_MARKS ? SVG_GREY : bar->name->colour, STR(""),
+		    buf_str(&tip));
 	buf_free(&tip);
+}
+
+static bool
+is_labelled(const struct bardraw *row, const struct bar *bar)
+{
+	struct box b = box_of(row, bar);
+	struct buf name = {0};
+	bool fits;
+
+	legend_addname(&name, map_key(bar->name), SVG_WIDTH);
+	fits = svg_textwidth(buf_str(&name)) <= b.width - 2 * SVG_PAD;
+	buf_free(&name);
+	return fits && bar->count == 1 && b.height >= SVG_LABEL;
 }
 
 static void
@@ -65,12 +118,18 @@ draw_label(struct svg *s, const struct bardraw *row, const struct bar *bar, bool
 	struct box b = box_of(row, bar);
 	struct buf label = {0};
 
+	if (bar->name->colour == SVG_IDLE && !is_labelled(row, bar))
+		return;
 	/* A merged bar must not read as one long span. */
-	if (bar->count == 1)
+	if (bar->count == 1) {
 		legend_addname(&label, map_key(bar->name), b.width - 2 * SVG_PAD);
-	else if (b.width > COUNT_LABEL)
-		buf_printf(&label, "%" PRIu64 " spans", bar->count);
-	svg_label(s, b, buf_str(&label), faded || bar->name->colour == SVG_IDLE);
+	} else if (b.width > COUNT_LABEL) {
+		quantity_addgrouped(&label, DECIMAL(bar->count));
+		buf_add(&label, STR(" spans"));
+		add_busy(&label, bar);
+	}
+	svg_label(s, b, buf_str(&label),
+	    faded || bar->name->colour == SVG_IDLE || is_gauge(row->axis, bar));
 	buf_free(&label);
 }
 
@@ -107,26 +166,48 @@ length_of(const struct bar *bar)
 	return bar->count == 1 ? bar->last - bar->first : bar->longest;
 }
 
-/* Thin bars of one colour that touch are drawn as one. */
 static bool
-joins(const struct axis *axis, const struct bar *run, const struct bar *bar)
+thin_and_touching(const struct axis *axis, const struct bar *run, const struct bar *bar)
 {
-	double pixel = (double)(axis->to - axis->from) / axis->plot.width;
-
 	return bar->lane == run->lane && bar->depth == run->depth &&
-	    bar->name->colour == run->name->colour &&
-	    (double)MAX(length_of(bar), length_of(run)) < 2 * pixel &&
+	    (double)MAX(length_of(bar), length_of(run)) < 2 * pixel_of(axis) &&
 	    axis_x(axis, bar->first) - axis_x(axis, run->last) < 0.5;
 }
 
-/* Takes the bar at *next, with those that join it. */
+/* Takes the bar at *next, with those that it would hide or be hidden by. */
+static struct bar
+take_column(const struct bardraw *row, const struct bar **next)
+{
+	struct bar column = **next;
+
+	while (++*next < row->end && thin_and_touching(row->axis, &column, *next)) {
+		double before = (double)(column.last - column.first) / pixel_of(row->axis);
+		double added = axis_x(row->axis, (*next)->last) - axis_x(row->axis, column.last);
+
+		if (before >= 1 && added >= 0.5)
+			break;
+		barmerge_absorb(&column, *next);
+	}
+	return column;
+}
+
+/* Takes the column at *next, with those after it that look the same. */
 static struct bar
 take_run(const struct bardraw *row, const struct bar **next)
 {
-	struct bar run = **next;
+	struct bar run = take_column(row, next);
 
-	while (++*next < row->end && joins(row->axis, &run, *next))
-		barmerge_absorb(&run, *next);
+	while (*next < row->end) {
+		const struct bar *after = *next;
+		struct bar column = take_column(row, &after);
+
+		if (!thin_and_touching(row->axis, &run, &column) ||
+		    column.name->colour != run.name->colour ||
+		    fabs(share_of(row->axis, &column) - share_of(row->axis, &run)) > LEVEL)
+			break;
+		barmerge_absorb(&run, &column);
+		*next = after;
+	}
 	return run;
 }
 
@@ -139,6 +220,9 @@ bardraw_row(struct svg *s, const struct bardraw *row)
 	for (const struct bar *next = row->bars; next < row->end;) {
 		struct bar run = take_run(row, &next);
 
+		row->needs->gauges |= is_gauge(row->axis, &run);
+		if (!row->needs->legend && run.depth < BARMERGE_MARKS)
+			row->needs->legend = run.name->meaning.n > 0 || !is_labelled(row, &run);
 		if (run.depth == BARMERGE_AWAY)
 			draw_away(s, row, &run);
 		else
@@ -151,7 +235,7 @@ bardraw_row(struct svg *s, const struct bardraw *row)
 	for (const struct bar *next = row->bars; fades && next->depth != BARMERGE_AWAY;) {
 		struct bar run = take_run(row, &next);
 
-		draw_label(s, row, &run, run.weight < (double)(run.last - run.first) / 2);
+		draw_label(s, row, &run, run.busy < (double)(run.last - run.first) / 2);
 	}
 	return last;
 }

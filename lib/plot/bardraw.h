@@ -5,11 +5,17 @@
 #include "plot/axis.h"
 #include "plot/barmerge.h"
 
+/* What the bars that have been drawn need to have explained. */
+struct bardraw_needs {
+	bool legend, gauges;
+};
+
 struct bardraw {
 	const struct axis *axis;
 	const struct bar *bars, *end; /* in barmerge_merge's order, with their lanes */
 	double y, height;             /* of all the lanes; two pixels below them are used too */
 	double lane_height;
+	struct bardraw_needs *needs;
 };
 
 /* Returns the time at which the last bar ends. */

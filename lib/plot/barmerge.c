@@ -30,6 +30,7 @@ barmerge_absorb(struct bar *into, const struct bar *bar)
 	into->first = MIN(into->first, bar->first);
 	into->last = MAX(into->last, bar->last);
 	into->count += bar->count;
+	into->busy += bar->busy;
 	into->longest = MAX(into->longest, bar->longest);
 	into->mixed |= bar->mixed || bar->name != into->name;
 	into->weight += bar->name == into->name ? bar->weight : -bar->weight;

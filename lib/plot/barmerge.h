@@ -14,8 +14,9 @@ enum {
 /* One span or mark, or several of one row and depth that begin and end together. */
 struct bar {
 	uint64_t first, last, count, longest;
-	const struct swatch *name; /* that which has most of its time */
+	const struct swatch *name; /* that which has most of its busy time */
 	double weight;             /* the time that is known to be that name's */
+	double busy;               /* the sum of its spans' values, but for idle ones */
 	uint32_t track;
 	uint8_t depth, lane;
 	bool mixed; /* holds other names too */

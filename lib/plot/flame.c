@@ -1,5 +1,6 @@
 #include "plot/flame.h"
 #include "plot/axis.h"
+#include "plot/colour.h"
 #include "event/cell.h"
 #include "event/display.h"
 
@@ -45,8 +46,6 @@ flame_finish(struct flame *f)
 
 		node->total += node->self;
 		node->parent->total += node->total;
-		node->swatch = map_get(&f->swatches, node_name(node));
-		node->swatch->weight += (double)node->total;
 	}
 	ARRAY_SORT(f->nodes.records, last_name_first);
 	for (size_t i = 0; i < f->nodes.records.n; i++) {
@@ -135,7 +134,7 @@ draw_box(const struct view *v, const struct flame_node *node, uint64_t start, si
 	axis_addamount(&tip, node->total, axis->unit, AXIS_TIP_DIGITS);
 	buf_printf(&tip, " (%.1f%%), self ", 100 * (double)node->total / (double)axis->to);
 	axis_addamount(&tip, node->self, axis->unit, AXIS_TIP_DIGITS);
-	svg_bar(v->svg, b, node->swatch->colour, buf_str(&label), buf_str(&tip));
+	svg_bar(v->svg, b, colour_of(node_name(node)), buf_str(&label), buf_str(&tip));
 	buf_free(&label);
 	buf_free(&tip);
 }
@@ -174,19 +173,15 @@ flame_draw(struct svg *s, struct flame *f)
 	    .axis = {.to = f->root.total, .unit = f->unit, .plot = plot},
 	    .least = f->root.total / SVG_WIDTH / 2 + 1, /* half a pixel */
 	};
-	double height;
 
-	legend_colour(&f->swatches);
 	/* While the picture is too big, draw it again with the narrowest box twice as wide. */
 	do {
 		s->body.buf.n = 0;
 		v.svg = NULL;
 		v.axis.plot.height = LANE * (double)draw_boxes(&v, f);
 		v.svg = s;
-		axis_across(s, &v.axis, STR("sum of self, in order of name"));
+		axis_across(s, &v.axis, STR("total with callees, in order of name"));
 		draw_boxes(&v, f);
-		height = legend_draw(s, f->swatches.records.at, f->swatches.records.n,
-		    SVG_TOP + v.axis.plot.height + AXIS_BELOW);
 	} while (s->body.buf.n > SVG_BUDGET && num_add(&v.least, v.least));
-	return height;
+	return SVG_TOP + v.axis.plot.height + AXIS_BELOW;
 }

@@ -8,11 +8,10 @@
 struct flame_node {
 	struct flame_node *parent, *child, *sibling;
 	uint64_t self, total;
-	struct swatch *swatch;
 };
 
 struct flame {
-	struct map nodes, swatches;
+	struct map nodes;
 	struct flame_node root;
 	struct str unit;
 	struct buf text;
@@ -20,7 +19,7 @@ struct flame {
 
 #define FLAME(most) \
 	{ \
-		.nodes = MAP(struct flame_node, most), .swatches = MAP(struct swatch, most) \
+		.nodes = MAP(struct flame_node, most) \
 	}
 
 /* NULL at the limit. */

@@ -49,9 +49,15 @@ colour_swatch(struct swatch *swatch, void *const *heavier, size_t n)
 }
 
 void
-legend_colour(struct map *swatches)
+legend_sort(struct map *swatches)
 {
 	ARRAY_SORT(swatches->records, heaviest_first);
+}
+
+void
+legend_colour(struct map *swatches)
+{
+	legend_sort(swatches);
 	for (size_t i = 0; i < swatches->records.n; i++) {
 		struct swatch *swatch = swatches->records.at[i];
 
@@ -89,13 +95,19 @@ legend_draw(struct svg *s, void *const *swatches, size_t n, double y)
 	} entries[LEGEND_MOST + 1] = {0};
 	size_t shown = 0, columns, rows;
 	double width = 0;
+	bool has_grey = false;
 
 	for (size_t i = 0; i < n; i++) {
 		const struct swatch *swatch = swatches[i];
 
+		has_grey |= swatch->colour == SVG_GREY;
 		if (swatch->colour == SVG_GREY || shown == LEGEND_MOST)
 			continue;
 		legend_addname(&entries[shown].label, map_key(swatch), WIDEST);
+		if (swatch->meaning.n > 0) {
+			buf_add(&entries[shown].label, STR(" = "));
+			legend_addname(&entries[shown].label, swatch->meaning, WIDEST);
+		}
 		legend_addname(&entries[shown].tip, map_key(swatch), TIP);
 		entries[shown++].colour = swatch->colour;
 	}
@@ -114,7 +126,8 @@ legend_draw(struct svg *s, void *const *swatches, size_t n, double y)
 		struct box chip = {SVG_MARGIN + width * (double)(i % columns),
 		    y + 2 + SVG_LINE * (double)row, CHIP, CHIP};
 
-		svg_bar(s, chip, entries[i].colour, STR(""), buf_str(&entries[i].tip));
+		if (has_grey || entries[i].colour != SVG_GREY)
+			svg_bar(s, chip, entries[i].colour, STR(""), buf_str(&entries[i].tip));
 		svg_text(
 		    s, chip.x + INDENT, chip.y + CHIP / 2.0, SVG_LEFT, buf_str(&entries[i].label));
 		buf_free(&entries[i].label);

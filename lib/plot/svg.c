@@ -5,19 +5,21 @@
 #define TITLE_SCALE (15.0 / 11)
 #define ELLIPSIS STR("\xe2\x80\xa6")
 
-enum { BASELINE = 4, TITLE_Y = 23, LABEL_HEIGHT = 12 }; /* pixels */
+enum { BASELINE = 4, TITLE_Y = 23, LEAST_FILL = 2 }; /* pixels */
 enum {
-	LEAST_ROOM = 7, /* characters: in less, a shortened text says nothing */
-	PATH_ROOM = 24, /* characters: in less, a path keeps only its end */
-	CHAR_BYTES = 8  /* the most that are allowed for each character of room */
+	LEAST_ROOM = 5,  /* characters: in less, a shortened text says nothing */
+	AMPLE_ROOM = 32, /* characters: in less, a text keeps only one of its ends */
+	CHAR_BYTES = 8   /* the most that are allowed for each character of room */
 };
 
 static const char style[] =
     "text{font:11px ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace;"
     "fill:#24292f;white-space:pre}"
     ".title{font-size:15px;font-weight:bold}.page{fill:#fff}.shade{fill:#8881}"
-    ".idle{fill-opacity:.22}.grid{stroke:#8884}.rule{stroke:#888}.alert{stroke:#d1242f;stroke-"
+    ".level{pointer-events:none}.faint{fill-opacity:.22}.grid{stroke:#8884}.rule{stroke:#888}."
+    "alert{stroke:#d1242f;stroke-"
     "width:1.5}"
+    ".pointer{stroke:#e5534b;stroke-dasharray:2 3}"
     "path{fill:none;stroke-width:1.6;stroke-linejoin:round}"
     "@media(prefers-color-scheme:dark){text{fill:#e1e6eb}.page{fill:#161b22}.alert{stroke:#ff7b72}}"
     "text.label{fill:#000;pointer-events:none}";
@@ -35,18 +37,40 @@ svg_textwidth(struct str text)
 	return CHAR_WIDTH * (double)display_width(text);
 }
 
-/* Paths and qualified names differ at their ends, so more of the end is kept, or only that. */
+/* Drops the namespaces of a::b::f(c::d) until it fits, and a path's folders if no more can. */
+static struct str
+unqualified(struct str text, size_t room)
+{
+	if (display_width(text) > room && display_width(str_afterlast(text, '/')) >= room)
+		text = str_afterlast(text, '/');
+	for (size_t i = 0; i + 2 < text.n && display_width(text) > room;) {
+		if (text.p[i] == '(' || text.p[i] == '<' || text.p[i] == ' ')
+			break;
+		if (str_begins(str_from(text, i), STR("::"))) {
+			text = str_from(text, i + 2);
+			i = 0;
+		} else {
+			i++;
+		}
+	}
+	return text;
+}
+
+/* A function is known by its start, and a path by its end. */
 void
 svg_fit(struct buf *to, struct str text, double width)
 {
 	/* The small term keeps a width of exactly n characters from rounding down. */
 	size_t room = width > 0 ? (size_t)(width / CHAR_WIDTH + 1e-6) : 0;
 
+	if (room >= LEAST_ROOM && room < AMPLE_ROOM)
+		text = unqualified(text, room);
 	/* Accents have no width, so only their bytes can bound a run of them. */
 	if (display_width(text) <= room && text.n <= CHAR_BYTES * room) {
 		buf_add(to, text);
 	} else if (room >= LEAST_ROOM) {
-		size_t front = room < PATH_ROOM && str_has(text, '/') ? 0 : room / 3;
+		size_t lesser = room < AMPLE_ROOM ? 0 : room / 4;
+		size_t front = str_has(text, '/') ? lesser : room - 1 - lesser;
 		struct str head = display_head(text, front);
 		struct str tail = display_tail(text, room - front - 1);
 
@@ -109,9 +133,9 @@ void
 svg_label(struct svg *s, struct box b, struct str label, bool faded)
 {
 	s->scratch.n = 0;
-	if (b.height >= LABEL_HEIGHT)
+	if (b.height >= SVG_LABEL)
 		svg_fit(&s->scratch, label, b.width - 2 * SVG_PAD);
-	put_text(&s->body, b.x + SVG_PAD, b.y + b.height / 2,
+	put_text(&s->body, b.x + SVG_PAD, b.y + (b.height - 1) / 2,
 	    faded ? " pointer-events=\"none\"" : " class=\"label\"", buf_str(&s->scratch));
 }
 
@@ -131,10 +155,22 @@ void
 svg_bar(struct svg *s, struct box b, int colour, struct str label, struct str tip)
 {
 	open_rect(&s->body, b);
-	out_printf(&s->body, "%s fill=\"#%06x\"", colour == SVG_IDLE ? " class=\"idle\"" : "",
+	out_printf(&s->body, "%s fill=\"#%06x\"", colour == SVG_IDLE ? " class=\"faint\"" : "",
 	    (unsigned)colour);
 	close_with_tip(&s->body, "rect", tip);
 	svg_label(s, b, label, colour == SVG_IDLE);
+}
+
+void
+svg_gauge(struct svg *s, struct box b, int colour, double share, struct str tip)
+{
+	double filled = MAX(LEAST_FILL, b.height * MAX(share, 0.1));
+
+	open_rect(&s->body, b);
+	out_printf(&s->body, " class=\"faint\" fill=\"#%06x\"", (unsigned)colour);
+	close_with_tip(&s->body, "rect", tip);
+	open_rect(&s->body, (struct box){b.x, b.y + b.height - filled, b.width, filled});
+	out_printf(&s->body, " class=\"level\" fill=\"#%06x\"/>\n", (unsigned)colour);
 }
 
 void

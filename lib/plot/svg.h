@@ -12,6 +12,7 @@ enum {
 	SVG_MARGIN = 16,
 	SVG_TOP = 46,       /* the first y below the title */
 	SVG_LINE = 16,      /* from one line of text to the next */
+	SVG_LABEL = 12,     /* the lowest bar that takes a label */
 	SVG_PAD = 3,        /* between a bar's edge and its label */
 	SVG_GAP = 6,        /* between a text and what it names */
 	SVG_TIP = 700,      /* the widest name in a tooltip */
@@ -39,13 +40,13 @@ struct svg {
 
 double svg_textwidth(struct str text);
 
-/* Appends text, less its middle if it is wider than `width` pixels. */
+/* Appends text, shortened if it is wider than `width` pixels. */
 void svg_fit(struct buf *to, struct str text, double width);
 
 /* y is the middle of the line. */
 void svg_text(struct svg *s, double x, double y, enum svg_anchor anchor, struct str text);
 
-/* `style` is grid, rule or alert. */
+/* `style` is grid, rule, alert or pointer. */
 void svg_line(struct svg *s, const char *style, double x1, double y1, double x2, double y2);
 void svg_shade(struct svg *s, struct box b);
 
@@ -57,6 +58,9 @@ void svg_label(struct svg *s, struct box b, struct str label, bool faded);
 
 /* A bar, with as much of its label as fits. Either text may be empty. */
 void svg_bar(struct svg *s, struct box b, int colour, struct str label, struct str tip);
+
+/* A faint bar, filled from below to `share` of its height. */
+void svg_gauge(struct svg *s, struct box b, int colour, double share, struct str tip);
 void svg_path(struct svg *s, struct str path, int colour, bool dashed, struct str tip);
 
 /* A path whose strokes have round ends, so that one of no length is a dot `size` pixels wide. */

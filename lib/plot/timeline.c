@@ -8,6 +8,8 @@ enum { OUTLIER_DIGITS = 3 };
 /* In pixels. */
 enum {
 	LANE = 18,
+	TALL_LANE = 32, /* where all lanes together are still no higher than LOW */
+	LOW = 200,
 	THINNEST = 3, /* lane */
 	ROOMY = 1000, /* the height of all lanes, beyond which they get thinner */
 	LOWEST_ROW = 9,
@@ -15,7 +17,7 @@ enum {
 	LABEL = 220,
 	LABEL_GAP = 8,
 	ALERT = 5,      /* half the height of the tick by an outlier's caption */
-	EASILY_SEEN = 8 /* a narrower outlier gets a line down to its row */
+	EASILY_SEEN = 8 /* a narrower outlier gets a line across its row, not along it */
 };
 
 struct row {
@@ -32,6 +34,7 @@ struct layout {
 	size_t nrows;
 	unsigned lanes;
 	double lane_height;
+	struct bardraw_needs needs;
 };
 
 static void
@@ -44,6 +47,8 @@ add_track(
 		buf_printf(to, "run %.*s%s", QUOTE(run), cell_absent(name) ? "" : " ");
 	if (track->label.n > 0 || !cell_absent(name))
 		legend_addname(to, track->label.n > 0 ? track->label : name, width);
+	else if (!t->several_runs && t->tracks.records.n > 1)
+		buf_add(to, LEGEND_MAINTRACK);
 }
 
 static int
@@ -141,6 +146,8 @@ place_rows(struct layout *l)
 	double left = 0, right = 0;
 
 	l->lane_height = MAX(THINNEST, MIN(LANE, ROOMY / MAX(l->lanes, 1)));
+	if (l->lanes * TALL_LANE <= LOW)
+		l->lane_height = TALL_LANE;
 	plot->y = SVG_TOP + SVG_LINE * (double)l->t->outliers.n;
 	plot->height = 0;
 	for (size_t i = 0; i < l->nrows; i++) {
@@ -157,13 +164,13 @@ place_rows(struct layout *l)
 }
 
 static void
-draw_row(struct svg *s, const struct layout *l, const struct row *row)
+draw_row(struct svg *s, struct layout *l, const struct row *row)
 {
 	const struct axis *axis = &l->t->axis;
 	const struct bar *all = l->t->bars.all.at;
 	uint64_t last = bardraw_row(s,
 	    &(struct bardraw){axis, all + row->from, all + row->to, row->y + ROW_GAP / 2.0,
-		row->height - ROW_GAP, l->lane_height});
+		row->height - ROW_GAP, l->lane_height, &l->needs});
 
 	svg_text(
 	    s, axis->plot.x - LABEL_GAP, row->y + row->height / 2, SVG_RIGHT, buf_str(&row->label));
@@ -183,16 +190,49 @@ draw_outlier(struct svg *s, const struct layout *l, const struct outlier *o, dou
 	struct buf text = {0};
 
 	legend_addname(&text, map_key(o->bar.name), LABEL);
+	if (l->nrows > 1) {
+		buf_add(&text, STR(" on "));
+		buf_add(&text, buf_str(&row->label));
+	}
 	buf_add(&text, STR(": "));
 	axis_addamount(&text, o->bar.longest, axis->unit, OUTLIER_DIGITS);
 	buf_add(&text, STR(", usually "));
 	axis_addamount(&text, o->usual, axis->unit, OUTLIER_DIGITS);
 	svg_line(s, "alert", x, y - ALERT, x, y + ALERT);
-	if (right - left < EASILY_SEEN)
-		svg_line(s, "alert", x, axis->plot.y - 3, x, row->y + row->height);
+	if (right - left < EASILY_SEEN) {
+		svg_line(s, "pointer", x, axis->plot.y - 3, x, row->y);
+		svg_line(s, "alert", x, row->y, x, row->y + row->height);
+	} else {
+		svg_line(s, "pointer", x, axis->plot.y - 3, x, row->y + 1);
+		svg_line(s, "alert", left, row->y + 1, right, row->y + 1);
+	}
 	svg_text(s, leftwards ? x - SVG_GAP : x + SVG_GAP, y, leftwards ? SVG_RIGHT : SVG_LEFT,
 	    buf_str(&text));
 	buf_free(&text);
+}
+
+static double
+footnote(struct svg *s, double y, const char *text)
+{
+	svg_text(s, SVG_MARGIN, y + SVG_LINE / 2.0, SVG_LEFT, str_of(text));
+	return y + SVG_LINE;
+}
+
+static double
+explain(struct svg *s, const struct layout *l, double y)
+{
+	const struct timeline *t = l->t;
+
+	if (l->needs.legend)
+		y = legend_draw(s, t->names.records.at, t->names.records.n, y);
+	if (l->needs.gauges)
+		y = footnote(s, y,
+		    "Partly filled: spans finer than a pixel. The height shows how much of the "
+		    "time they take.");
+	if (t->shows_away && t->bars.band == 0)
+		y = footnote(s, y,
+		    "Faded, with a grey line below: the track was away, and did not have the CPU.");
+	return y;
 }
 
 static double
@@ -200,9 +240,9 @@ draw(struct svg *s, struct layout *l)
 {
 	const struct timeline *t = l->t;
 	const struct box *plot = &t->axis.plot;
-	double y;
 
 	s->body.buf.n = 0;
+	l->needs = (struct bardraw_needs){0};
 	fill_rows(l);
 	place_rows(l);
 	for (size_t i = 1; i < l->nrows; i += 2)
@@ -214,13 +254,7 @@ draw(struct svg *s, struct layout *l)
 		draw_row(s, l, l->order[i]);
 	for (size_t i = 0; i < t->outliers.n; i++)
 		draw_outlier(s, l, &t->outliers.worst[i], SVG_TOP + 4 + SVG_LINE * (double)i);
-	y = legend_draw(
-	    s, t->names.records.at, t->names.records.n, plot->y + plot->height + AXIS_BELOW);
-	if (!t->shows_away || t->bars.band > 0)
-		return y;
-	svg_text(s, SVG_MARGIN, y + SVG_LINE / 2.0, SVG_LEFT,
-	    STR("Faded, with a grey line below: the track was away, and did not have the CPU."));
-	return y + SVG_LINE;
+	return explain(s, l, plot->y + plot->height + AXIS_BELOW);
 }
 
 double
@@ -229,7 +263,7 @@ timeline_draw(struct svg *s, struct timeline *t)
 	struct layout l = {.t = t};
 	double height;
 
-	legend_colour(&t->names);
+	legend_sort(&t->names);
 	name_rows(&l);
 	outliers_finish(&t->outliers);
 	for (;; t->bars.grain++) {

@@ -42,3 +42,14 @@ load ../helpers/plots
 	{ point 0 start main && for i in {1..150}; do point "$i" start f; done; point 200 mark end; } >in
 	gives 'spanpair -u in | flameplot -F | awk -F "[; ]" "{ sum[\$1] += \$NF } END { for (root in sum) print root, sum[root] }"' 'main 200'
 }
+
+@test "each of 200 functions has a colour, and there is no legend" {
+	awk 'BEGIN { for (i = 0; i < 200; i++) printf "-\tsample\t1\t1\t1\tns\t-\t1\t-\tm\tf%d\t-\t-\n", i }' >in
+	exits 0 'flameplot in >svg' && lacks svg 'other names' && has svg 'Flame graph of 200 ns, by call stack'
+	[ "$(sed -n 's/.*fill="\([^"]*\)"><title>f.*/\1/p' svg | sort -u | wc -l)" -gt 150 ]
+}
+
+@test "the track with no name is the main one, not unknown" {
+	{ span 0 1 boot && track=t span 0 2 f; } >in
+	gives 'flameplot -F -k module,track in' 'm;(main track);boot 1' 'm;t;f 2'
+}

@@ -32,11 +32,13 @@ load ../helpers/plots
 	for p in spanplot flameplot rateplot; do agree 'colour spanplot alone' "colour $p crowd"; done
 }
 
-@test "in a narrow bar, a path keeps its end, and another name both ends" {
-	{ span 0 100 services/storage/src/backend/flash.rs && span 900 100 storage_backend_flash_write_page; } >in
+@test "in a narrow bar, a path keeps its end, and another name its start" {
+	{ span 0 100 services/storage/src/backend/flash.rs && span 900 100 storage_backend_flash_write_page &&
+		span 500 100 hal::flash::erase_whole_sector; } >in
 	exits 0 'spanplot in >svg'
 	grep -q '>…[a-z/]*/flash\.rs</text>' svg
-	grep -q '>stor[a-z]*…[a-z_]*_page</text>' svg
+	grep -q '>storage_back[a-z_]*…</text>' svg
+	grep -q '>erase_whole[a-z_]*…</text>' svg
 }
 
 @test "-W draws only its window" {
@@ -113,4 +115,38 @@ calls() {
 	exits 0 'spanplot in >svg' && has svg 'f: 990 ns, usually 234 ns'
 	exits 0 'retracedec "$data/trace.bin" | symjoin "$data/fw.elf" | pccalls | spanpair | spanplot >svg'
 	lacks svg 'class="alert"'
+}
+
+# fills FILE: the share of its height to which each bar over 100 px wide is filled.
+fills() { awk -F '"' '$10 == "faint" { whole = $8 } $10 == "level" && $6 > 100 { printf "%.2f\n", $8 / whole }' "$1"; }
+
+@test "merged spans are filled as high as they are busy" {
+	awk 'BEGIN { for (i = 0; i < 100000; i++) { v = i < 50000 ? 25 : 75
+		printf "%d\tspan\t%d\t%d\t1\tns\t-\t1\t-\tm\tf\t-\t-\n", 100 * i, v, v } }' >in
+	gives 'spanplot in >svg && fills svg' 0.25 0.75
+	has svg ' spans, 25% busy<' && has svg 'Timeline of 100,000 spans of f, over 10.0 ms, 50% busy'
+}
+
+@test "the title says how busy a track is only where that is known" {
+	{ span 0 200 f && span 200 700 '(idle)' && span 900 100 f; } >in
+	exits 0 'spanplot in' && has out ', 30% busy'
+	exits 0 'spanplot -W 100: in' && lacks out '% busy'
+	{ span 0 200 f && span 100 200 g && span 900 100 f; } >in
+	exits 0 'spanplot in' && lacks out '% busy'
+}
+
+@test "idle is faint and no outlier, and an outlier's caption names its track" {
+	lengths=(10 10 10 10 10 10 10 10 10 10 900)
+	{ calls '(idle)' - "${lengths[@]}" && calls hook prvIdleTask "${lengths[@]}"; } >in
+	exits 0 'spanplot in >svg' && lacks svg usually
+	grep -q 'class="faint".*<title>(idle): 900 ns' svg
+	track=cpu1 calls f - "${lengths[@]}" >>in
+	exits 0 'spanplot in >svg' && has svg '>f on cpu1: 900 ns, usually 10 ns<' && has svg '>(main track)<'
+}
+
+@test "there is a legend only if a bar lacks its name" {
+	{ span 0 500 left && span 500 500 right; } >in
+	exits 0 'spanplot in' && lacks out '<title>left</title>'
+	span 1000 5 brief >>in
+	exits 0 'spanplot in' && has out '<title>brief</title>'
 }
