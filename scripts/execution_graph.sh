@@ -51,9 +51,20 @@ END {
 # The first pass finds the components, and each frame's devices and total. The second picks the bars.
 # shellcheck disable=SC2016
 stage awk -F '\t' -v OFS='\t' -v verbosity="$verbosity" '
+BEGIN {
+	words["eop"] = "ExecutionObjectPipeline"; words["eo1"] = "ExecutionObject 0"; words["eo2"] = "ExecutionObject 1"
+	words["pfsa"] = "Process Frame Start Async"; words["pfw"] = "Process Frame Wait"; words["ran"] = "Run Async Next"
+	words["frame"] = "Total frame time"
+}
+
+function legend(name,    part, n) {
+	n = split(name, part, ":")
+	return part[1] in words ? ";legend=" words[part[1]] (n > 1 && part[2] in words ? " " words[part[2]] : "") : ""
+}
+
 function put(kind, name) {
 	print $1, kind, $3, $4, $5, $6, $7, $8, $9, $10, name, $12,
-	    "rowlabel=" $9 devices[$9] ";rownote=" ($9 in total ? sprintf("%.0f \302\265s", total[$9] / 1000) : "unfinished")
+	    "rowlabel=" $9 devices[$9] ";rownote=" ($9 in total ? sprintf("%.0f \302\265s", total[$9] / 1000) : "unfinished") legend(name)
 }
 
 function unfinished(kind,    module) {

@@ -19,7 +19,7 @@ names() { tips "$1" | sed 's/: .*//' | sort -u | paste -s -d ' ' -; }
 	gives 'execution_graph -o svg bare >/dev/null && names svg' 'eo1:pfsa eo1:pfw frame'
 	gives 'execution_graph -o svg -v 0 two >/dev/null && names svg' 'eo1 eo2 eop'
 	gives 'execution_graph -o svg --verbosity=1 two >/dev/null && names svg' 'eo1:pfsa eo1:pfw eo2:pfsa eo2:pfw eop:pfsa eop:pfw eop:ran frame'
-	has svg '>5 EVE2+DSP2<'
+	has svg '>5 EVE2+DSP2<' && has svg '>eop:ran = ExecutionObjectPipeline Run Async Next<'
 	fails 'execution_graph -v 2 two' usage
 }
 
