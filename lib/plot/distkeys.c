@@ -3,6 +3,11 @@
 
 enum { MOST_TALL = 2 }; /* panels: any more are drawn short */
 
+struct unit_cost {
+	double self;
+	const struct distkey *leader;
+};
+
 /* Small steps in time, forwards or back, become small numbers. */
 static uint64_t
 fold(uint64_t step)
@@ -72,31 +77,38 @@ costliest_first(const void *left, const void *right)
 	const struct distkey *a = *(struct distkey *const *)left;
 	const struct distkey *b = *(struct distkey *const *)right;
 
+	if (a->leads_unit != b->leads_unit)
+		return ORDER(b->leads_unit, a->leads_unit);
 	if (a->share != b->share)
 		return ORDER(b->share, a->share);
 	return cell_cmpkeys(map_key(a), map_key(b));
 }
 
-/* Units cannot be compared, so a key costs its share of its own unit. */
+/* Units cannot be compared, so a key costs its share of its own, and each has a panel. */
 static void
 choose(struct distkeys *k)
 {
-	struct map sums = MAP(double, MAP_UNLIMITED);
+	struct map units = MAP(struct unit_cost, MAP_UNLIMITED);
 
 	for (size_t i = 0; i < k->map.records.n; i++) {
 		struct distkey *d = k->map.records.at[i];
+		struct unit_cost *unit = map_get(&units, unit_of(d));
 
-		*(double *)map_get(&sums, unit_of(d)) += (double)d->self;
+		unit->self += (double)d->self;
+		if (unit->leader == NULL || d->self > unit->leader->self)
+			unit->leader = d;
 		*ARRAY_PUSH(k->shown) = d;
 	}
 	for (size_t i = 0; i < k->shown.n; i++) {
 		struct distkey *d = k->shown.at[i];
+		const struct unit_cost *unit = map_get(&units, unit_of(d));
 
-		d->share = (double)d->self / MAX(*(double *)map_get(&sums, unit_of(d)), 1);
+		d->share = (double)d->self / MAX(unit->self, 1);
+		d->leads_unit = d == unit->leader;
 	}
 	ARRAY_SORT(k->shown, costliest_first);
 	k->shown.n = MIN(k->shown.n, DISTKEYS_SHOWN);
-	map_free(&sums);
+	map_free(&units);
 }
 
 /* Panels on one clock have one axis, so that what happened together lines up. */

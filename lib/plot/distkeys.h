@@ -15,7 +15,7 @@ enum { DISTKEYS_SHOWN = 8 };
 struct distkey {
 	uint64_t number; /* its place in the map */
 	uint64_t self, unfinished;
-	bool has_samples;
+	bool has_samples, leads_unit;
 	double share; /* of all self in its unit */
 	struct scale_range values, times;
 	struct distpanel *panel; /* if it is shown */

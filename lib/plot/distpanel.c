@@ -20,7 +20,7 @@ add_rows(struct buf *to, uint64_t n)
 	buf_add(to, n == 1 ? STR(" row") : STR(" rows"));
 }
 
-/* A time that can be found again with -W: to a ten thousandth of the axis, or better. */
+/* A time that can be found again with -W: to a thousandth of the axis, or better. */
 static void
 add_moment(struct buf *to, const struct axis *times, uint64_t time)
 {

@@ -4,9 +4,10 @@
 #include "event/names.h"
 #include "event/quantity.h"
 
-enum { FAR_APART = 20 }; /* the ratio of values from which a scale is logarithmic */
-enum { MARGIN = 25 };    /* a linear scale's length, to its margin */
-enum { MAXTICKS = 64 };  /* 1, 2 and 5 times each power of ten in 64 bits, and 0 */
+enum { FAR_APART = 20 };  /* the ratio of values from which a scale is logarithmic */
+enum { MARGIN = 25 };     /* a linear scale's length, to its margin */
+enum { ONLY_ZEROS = 10 }; /* the end of a scale that has no other value */
+enum { MAXTICKS = 64 };   /* 1, 2 and 5 times each power of ten in 64 bits, and 0 */
 
 /* Parts of a logarithmic scale: where 0 lies, where the rest starts with it, and its margin. */
 #define ZERO_AT 0.03
@@ -21,6 +22,8 @@ scale_linear(const struct scale_range *r, struct str unit)
 
 	if (!num_add(&axis.to, margin))
 		axis.to = UINT64_MAX;
+	if (r->max == 0)
+		axis.to = ONLY_ZEROS;
 	return (struct scale){.axis = axis};
 }
 

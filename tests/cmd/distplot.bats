@@ -64,6 +64,12 @@ spans() {
 	has svg 'time (cycles)' && has svg 'Distribution of value by'
 }
 
+@test "a unit with many small keys is not crowded out" {
+	for i in 1 2 3 4 5 6 7 8 9; do span 0 5 "f$i"; done >in
+	for i in {1..20}; do unit=cycles span 0 7 "g$i"; done >>in
+	gives 'distplot in >svg && counts svg | grep cycles' '7 cycles: 1 row'
+}
+
 @test "rows with no time have a histogram only" {
 	quiet 'span - 5 f | distplot'
 	lacks out '>time ('
