@@ -6,7 +6,9 @@ static const struct program program = {
     .name = "cprofdec",
     .letters = "ilm:o:",
     .synopsis = "[-il] [-m mhz] [-o style] [file ...]",
-    .help = "Decode MINIX call profiles to events, a sample for each call path.\n\n"
+    .help = "Decode MINIX call profiles to events. Each call path is a sample in cycles, with\n"
+	    "no time. Its module is the process, its name is the path's last function, its\n"
+	    "stack is the rest, and its count is the calls.\n\n"
 	    "  -i        list the processes instead, with how many paths each has\n"
 	    "  -l        make damage a warning\n"
 	    "  -m mhz    give ns at this clock rate, instead of cycles\n"

@@ -8,8 +8,9 @@ static const struct program program = {
     .name = "ctfdec",
     .letters = "ClM:",
     .synopsis = "[-Cl] [-M metadata] [file ...]",
-    .help = "Decode CTF 1.8 streams from Zephyr or barectf to events, in ns: starts and stops\n"
-	    "of threads and interrupts, and a mark for any other event, with its fields.\n\n"
+    .help = "Decode CTF 1.8 streams from Zephyr or barectf to events, in ns. Starts and stops\n"
+	    "are in the modules task (named after the thread), idle, os and isr. Any other\n"
+	    "event is a mark in the module event, with its name, and its fields as attrs.\n\n"
 	    "  -C           make kernel and function calls starts and stops, by thread\n"
 	    "  -l           make damage a warning\n"
 	    "  -M metadata  the trace's metadata (the file \"metadata\" beside the stream)\n\n"

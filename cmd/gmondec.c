@@ -6,8 +6,9 @@ static const struct program program = {
     .name = "gmondec",
     .letters = "Cl",
     .synopsis = "[-Cl] [file ...]",
-    .help = "Decode gmon.out, from OpenOCD or -pg, to a row for each address that was\n"
-	    "sampled. Its value and count are the samples; symjoin gives it a name.\n\n"
+    .help = "Decode gmon.out, from OpenOCD or -pg, to events. Each address that was hit is a\n"
+	    "sample with no time. Its value and count are the hits, in the unit samples.\n"
+	    "It has no module or name until symjoin supplies them.\n\n"
 	    "  -C  give calls instead, a row for each call site and function called\n"
 	    "  -l  make damage a warning\n\n"
 	    "example: gmondec gmon.out | symjoin fw.elf | aggr | topn\n",

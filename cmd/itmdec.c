@@ -7,10 +7,11 @@ static const struct program program = {
     .name = "itmdec",
     .letters = "D:I:lm:",
     .synopsis = "[-l] [-D prescaler] [-I id] [-m mhz] [file ...]",
-    .help = "Decode a Cortex-M's SWO trace (ITM and DWT packets) to events.\n"
-	    "A PC sample is a sample with its addr. A handler is a start and a stop on the\n"
-	    "track cpu0 or, with no timestamps, a sample of 1 exceptions. A write to a stimulus\n"
-	    "port is a mark on port0, port1, ..., and a watchpoint's is on watch0, watch1, ...\n\n"
+    .help = "Decode a Cortex-M's SWO trace (ITM and DWT packets) to events, timed in cycles.\n"
+	    "A PC sample is a sample of 1 samples, with an addr for symjoin to name.\n"
+	    "A handler is a start and a stop in the module isr, with a name such as SysTick,\n"
+	    "or, with no timestamps, a sample of 1 exceptions. Marks are in the modules itm\n"
+	    "(named port0, port1, ...), dwt (watchpoints) and trace.\n\n"
 	    "  -D prescaler  cycles to a count of a timestamp: 1, 4, 16 or 64 (1)\n"
 	    "  -I id         read TPIU frames, in which the ITM is this source, usually 1\n"
 	    "  -l            make damage a warning, as for a capture with a reset in it\n"

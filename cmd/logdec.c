@@ -5,10 +5,13 @@
 static const struct program program = {
     .name = "logdec",
     .letters = "B:D:E:lM:m:P:w:",
-    .synopsis = "[-l] [-m mhz] [-w bits] [-P ere] [-B ere] [-E ere] [-M ere] [-D ere] [file ...]",
-    .help = "Decode console logs to events: a mark for each line with a time stamp, named by\n"
-	    "its text. It knows the stamps of Zephyr, ESP-IDF, Linux, NuttX, defmt and serial\n"
-	    "terminals. With -B, -E, -M or -D only matches give rows, named by their groups.\n\n"
+    .synopsis = "[-l] [-m mhz] [-w bits] [-P ere] [-B ere] [-E ere] [-M ere]\n"
+		"              [-D ere] [file ...]",
+    .help = "Decode console logs to events, in ns (cycles, for a bare counter). Each line\n"
+	    "with a time stamp is a mark. Its name is the text, and its module is a first\n"
+	    "word that ends in a colon. It knows the stamps of Zephyr, ESP-IDF, Linux, NuttX,\n"
+	    "defmt and serial terminals. With -B, -E, -M or -D only matches give rows, named\n"
+	    "by their groups.\n\n"
 	    "  -B ere   a line that matches is a start\n"
 	    "  -D ere   a line that matches is a sample; its last group is the duration\n"
 	    "  -E ere   a line that matches is a stop\n"

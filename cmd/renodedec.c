@@ -6,7 +6,12 @@ static const struct program program = {
     .name = "renodedec",
     .letters = "ilo:R",
     .synopsis = "[-ilR] [-o style] [file ...]",
-    .help = "Decode Renode metrics dumps (machine EnableProfiler) to events.\n\n"
+    .help = "Decode Renode metrics dumps (machine EnableProfiler) to samples, timed in ns:\n"
+	    "\n"
+	    "    unit        module                   name\n"
+	    "    ops         the CPU                  instructions\n"
+	    "    accesses    memory, or a peripheral  read or write\n"
+	    "    exceptions  exception                the emulator's index for it\n\n"
 	    "  -i        print the header instead: layout, CPUs and address ranges\n"
 	    "  -l        make damage a warning, as for a run that was killed\n"
 	    "  -o style  tsv, text or md, for -i (text on a terminal)\n"

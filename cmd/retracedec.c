@@ -6,11 +6,12 @@ static const struct program program = {
     .name = "retracedec",
     .letters = "A:l",
     .synopsis = "[-l] [-A isa] [file ...]",
-    .help =
-	"Decode Renode execution traces to events, a sample for each instruction.\n\n"
-	"  -A isa  " ISA_NAMES ", where the file does not say\n"
-	"  -l      skip bad lines, and make other damage a warning, as for a killed run\n\n"
-	"example: retracedec trace.bin | symjoin fw.elf | pccalls | spanpair | aggr | topn 20\n",
+    .help = "Decode Renode execution traces to events. Each instruction is a sample of\n"
+	    "1 insns, with its addr. It has no module or name until symjoin supplies them.\n"
+	    "Its attr flow is call, ret or jump if it is one.\n\n"
+	    "  -A isa  " ISA_NAMES ", where the file does not say\n"
+	    "  -l      skip bad lines, and make other damage a warning, as for a killed run\n\n"
+	    "example: retracedec trace.bin | symjoin fw.elf | pccalls | spanpair | aggr\n",
 };
 
 int

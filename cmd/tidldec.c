@@ -6,7 +6,9 @@ static const struct program program = {
     .name = "tidldec",
     .letters = "l",
     .synopsis = "[-l] [file ...]",
-    .help = "Decode TI TIDL timestamp logs to starts and stops, a track for each frame.\n\n"
+    .help = "Decode TI TIDL timestamp logs to starts and stops, in ns, with a track for each\n"
+	    "frame. The module is the device, such as EVE1. The name is frame, a component\n"
+	    "such as eo1, or a call such as eo1:pfw.\n\n"
 	    "  -l  skip bad lines, and make other damage a warning\n\n"
 	    "example: tidldec timestamp.log | spanpair | aggr\n",
 };

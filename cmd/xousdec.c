@@ -6,7 +6,9 @@ static const struct program program = {
     .name = "xousdec",
     .letters = "f:lm:p:x:",
     .synopsis = "[-l] [-f files] [-m mhz] [-p pids] [-x fields] [file ...]",
-    .help = "Decode Xous performance logs to events.\n\n"
+    .help = "Decode Xous performance logs to events, in ns. The module is the process.\n"
+	    "A start or a stop has the name path[index], and a mark has the name path:line.\n"
+	    "With -x, rows are starts and stops named block, or marks named by their code.\n\n"
 	    "  -f files   name source files, from lines of: process file-id path\n"
 	    "  -l         make damage a warning\n"
 	    "  -m mhz     the rate of the counter (100)\n"

@@ -41,6 +41,16 @@ missing() (
 	done
 }
 
+@test "a decoder's -h fits 80 columns, and says what its rows hold" {
+	for p in $programs; do
+		[[ $p = *dec ]] || continue
+		gives "$p -h | awk 'length > 80' | wc -l | tr -d ' '" 0
+		exits 0 "$p -h | sed '1,/^\$/d; /^  -/,\$d'" && has out module && has out name
+		grep -Eq 'sample|start|mark' out
+		grep -Eqw 'ns|cycles|insns|samples' out
+	done
+}
+
 @test "an unknown option is named, with the usage" {
 	for p in $programs $scripts; do
 		fails "$p --bogus" "$p: unknown option --bogus" "usage: $p "
