@@ -112,15 +112,15 @@ full_caption(struct buf *text, const struct axis *a, const struct ticks *t, stru
 	return buf_str(text);
 }
 
-void
-axis_across(struct svg *s, const struct axis *a, struct str caption)
+/* Returns the x from which the next label is free to start. */
+static double
+draw_ticks(struct svg *s, const struct axis *a, const struct ticks *t, double free_from)
 {
-	struct ticks t = choose_ticks(a, TICKS_ACROSS);
-	double bottom = a->plot.y + a->plot.height, free_from = 0;
+	double bottom = a->plot.y + a->plot.height;
 	struct buf text = {0};
 
-	for (uint64_t value = t.first; value <= a->to;) {
-		double x = axis_x(a, value), half = svg_textwidth(tick_label(&text, &t, value)) / 2;
+	for (uint64_t value = t->first; value <= a->to;) {
+		double x = axis_x(a, value), half = svg_textwidth(tick_label(&text, t, value)) / 2;
 
 		svg_line(s, "grid", x, a->plot.y, x, bottom);
 		if (x - half >= free_from && x + half <= SVG_WIDTH) {
@@ -128,13 +128,49 @@ axis_across(struct svg *s, const struct axis *a, struct str caption)
 			svg_text(s, x, bottom + AXIS_LABEL_BELOW, SVG_CENTRE, buf_str(&text));
 			free_from = x + half + LABEL_GAP;
 		}
-		if (!num_add(&value, t.step))
+		if (!num_add(&value, t->step))
 			break;
 	}
 	svg_line(s, "rule", a->plot.x, bottom, a->plot.x + a->plot.width, bottom);
-	svg_text(s, a->plot.x + a->plot.width / 2, bottom + AXIS_CAPTION_BELOW, SVG_CENTRE,
-	    full_caption(&text, a, &t, caption));
 	buf_free(&text);
+	return free_from;
+}
+
+void
+axis_acrosspieces(struct svg *s, const struct axis *pieces, size_t n, struct str caption)
+{
+	struct axis joined = pieces[n - 1];
+	struct buf text = {0};
+	double free_from = 0;
+	struct ticks t;
+
+	for (size_t i = 0; i + 1 < n; i++)
+		joined.from -= pieces[i].to - pieces[i].from;
+	t = choose_ticks(&joined, TICKS_ACROSS);
+	for (size_t i = 0; i < n; i++) {
+		struct axis piece = pieces[i];
+
+		t.first = piece.from;
+		num_add(&t.first, (t.step - piece.from % t.step) % t.step);
+		/* A piece of one step or less is labelled only where it starts. */
+		if (n > 1 && piece.to - piece.from <= t.step) {
+			struct ticks start = {piece.from, UINT64_MAX, t.scale, t.prefix};
+
+			free_from = draw_ticks(s, &piece, &start, free_from);
+		} else {
+			free_from = draw_ticks(s, &piece, &t, free_from);
+		}
+	}
+	svg_text(s, (pieces[0].plot.x + joined.plot.x + joined.plot.width) / 2,
+	    joined.plot.y + joined.plot.height + AXIS_CAPTION_BELOW, SVG_CENTRE,
+	    full_caption(&text, &joined, &t, caption));
+	buf_free(&text);
+}
+
+void
+axis_across(struct svg *s, const struct axis *a, struct str caption)
+{
+	axis_acrosspieces(s, a, 1, caption);
 }
 
 void

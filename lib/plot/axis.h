@@ -22,6 +22,9 @@ double axis_y(const struct axis *a, uint64_t value);
 void axis_across(struct svg *s, const struct axis *a, struct str caption);
 void axis_up(struct svg *s, const struct axis *a, struct str caption);
 
+/* axis_across, for an axis with stretches cut out. Its pieces are in order, and to one scale. */
+void axis_acrosspieces(struct svg *s, const struct axis *pieces, size_t n, struct str caption);
+
 /* The least round number from `value` up, for the top of an axis_up. */
 uint64_t axis_ceiling(uint64_t value);
 

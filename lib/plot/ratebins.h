@@ -19,7 +19,36 @@ struct ratebins {
 	uint64_t first, last; /* times */
 };
 
-/* `line` is one of r->lines. The caller sees that no total overflows. */
-void ratebins_add(struct ratebins *r, struct ratebins_line *line, uint64_t time, uint64_t value);
+/* A value that is spread evenly from `start` until `end`, or is all at `start` if they are equal.
+ */
+struct ratebins_cost {
+	uint64_t value, start, end;
+};
+
+/* Makes the bins reach from `first` to `last`. */
+void ratebins_cover(struct ratebins *r, uint64_t first, uint64_t last);
+
+/* Joins the bins into those of the next width. */
+void ratebins_widen(struct ratebins *r);
+
+/*
+ * Adds the part of a cost that lies from `from` until `to`; one with no length at `to` counts as
+ * just before it. `line` is one of r->lines. The caller sees that no total overflows.
+ */
+void ratebins_add(struct ratebins *r, struct ratebins_line *line, struct ratebins_cost cost,
+    uint64_t from, uint64_t to);
+
+static inline size_t
+ratebins_count(const struct ratebins *r)
+{
+	return (size_t)(r->last / r->width - r->first / r->width) + 1;
+}
+
+/* Bins are numbered from 0, which holds r->first. */
+static inline uint64_t
+ratebins_sum(const struct ratebins *r, const struct ratebins_line *line, size_t bin)
+{
+	return line->sums[(r->first / r->width + bin) % RATEBINS_COUNT];
+}
 
 #endif

@@ -194,6 +194,14 @@ svg_dots(struct svg *s, struct str path, int colour, double size)
 }
 
 void
+svg_area(struct svg *s, struct str path, int colour, struct str tip)
+{
+	out_printf(&s->body, "<path%s style=\"fill:#%06x\" d=\"%.*s\"",
+	    colour == SVG_IDLE ? " class=\"idle\"" : "", (unsigned)colour, (int)path.n, path.p);
+	close_with_tip(&s->body, "path", tip);
+}
+
+void
 svg_finish(struct svg *s, struct out *out, const char *title, double height)
 {
 	struct buf text = {0};

@@ -62,6 +62,7 @@ void svg_bar(struct svg *s, struct box b, int colour, struct str label, struct s
 /* A faint bar, filled from below to `share` of its height. */
 void svg_gauge(struct svg *s, struct box b, int colour, double share, struct str tip);
 void svg_path(struct svg *s, struct str path, int colour, bool dashed, struct str tip);
+void svg_area(struct svg *s, struct str path, int colour, struct str tip);
 
 /* A path whose strokes have round ends, so that one of no length is a dot `size` pixels wide. */
 void svg_dots(struct svg *s, struct str path, int colour, double size);
