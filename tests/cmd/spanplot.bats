@@ -72,7 +72,7 @@ load ../helpers/plots
 	hostile >in
 	for p in spanplot rateplot flameplot; do
 		exits 0 "$p -T '<b>&' in >svg && xmllint --noout svg"
-		has svg '&lt;script&gt;alert("x")&lt;/script&gt;&amp;amp;]]&gt;' && has svg 'a\xff\xfeb\x1b\x00' && lacks svg '<script'
+		has svg '&lt;script&gt;alert(&quot;x&quot;)&lt;/script&gt;&amp;amp;]]&gt;' && has svg 'a\xff\xfeb\x1b\x00' && lacks svg '<script'
 	done
 }
 
