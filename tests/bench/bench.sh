@@ -3,18 +3,16 @@
 # usage: bench.sh FOLDER, which keeps the inputs. ROWS (10,000,000) and ORIGINALS may be set.
 # shellcheck disable=SC2016
 set -eu
-gen=$(cd "$(dirname "$0")/../gen" && pwd)/gen
+tests=$(cd "$(dirname "$0")/.." && pwd)
+gen=$tests/gen/gen
 rows=${ROWS:-10000000} originals=${ORIGINALS:+$(cd "$ORIGINALS" && pwd)} python2=${PYTHON2:-python2}
-tenth=$((rows / 10)) missing=''
+half=$((rows / 2)) tenth=$((rows / 10)) missing=''
 mkdir -p "$1/$rows" && cd "$1/$rows"
 export LC_ALL=C PYTHONPATH="$originals/stubs:$originals" PYTHONDONTWRITEBYTECODE=1
-
-# input FILE GENERATOR SETTING ...
-input() {
-	file=$1
-	shift
-	[ -f "$file" ] || { "$gen" "$@" seed=1 >"$file.tmp" && mv "$file.tmp" "$file"; }
-}
+# shellcheck source=tests/bench/timing.sh
+. "$tests/bench/timing.sh"
+# shellcheck source=tests/bench/firmware.sh
+. "$tests/bench/firmware.sh"
 
 inputs() {
 	input "xous.$2" xous n=$(($1 / 20)) start=1000 outlier=9
@@ -23,60 +21,6 @@ inputs() {
 	input "spans.$2" spans n="$1" groups=2000
 	input "trace.$2" calls n="$1" functions=2000 interrupts=0.001
 }
-
-# once FILE COMMAND: keeps its output in FILE.out, and adds "seconds kilobytes" to FILE.
-once() {
-	timed time "$2" >"$1.out" 2>err || { cat err && echo "bench: failed: $2" && exit 1; } >&2
-	cat time >>"$1"
-}
-
-# best COMMAND [COMMAND]: runs them by turns, three times. Leaves the best in the file "best".
-best() {
-	rm -f ours theirs
-	for _ in 1 2 3; do
-		once ours "$1"
-		[ $# = 1 ] || once theirs "$2"
-	done
-	for side in ours ${2:+theirs}; do
-		awk 'NR == 1 || $1 < s { s = $1 } $2 > k { k = $2 } END { printf "%s %s ", s, k }' "$side"
-	done >best
-}
-
-found() {
-	for need; do
-		[ -f "$need" ] || command -v "$need" >/dev/null || { missing="$missing ${need##*/}" && return 1; }
-	done
-}
-
-# race LABEL OURS PEER THEIRS THEIR_ROWS TARGET
-race() {
-	best "$2" "$4"
-	awk -v label="$1" -v peer="$3" -v rows="$rows" -v their_rows="$5" -v target="$6" '{
-		ratio = rows / $1 / (their_rows / $3)
-		printf "%-38s %6.1f %6.1f  %-18s %6.2f %7.1f %7.1f %7s%s\n", label, rows / $1 / 1e6, $2 / 1024, peer,
-		    their_rows / $3 / 1e6, $4 / 1024, ratio, target, (ratio < target + 0 ? "  SHORT" : "")
-	}' best
-}
-
-# alike COMMAND COMMAND: the two sides gave one answer.
-alike() {
-	eval "$1" >one && eval "$2" >other
-	{ [ -s one ] && cmp -s one other; } || { echo "bench: the answers differ: $1" >&2 && exit 1; }
-}
-
-# grows LABEL SMALL LARGE [ROWS]. The small one runs ten times, so that noise hits both alike.
-grows() {
-	best "$3" "for _ in 1 2 3 4 5 6 7 8 9 10; do $2 || exit; done"
-	awk -v label="$1" -v rows="${4:-0}" '{
-		printf "%-52s %6s %6.1f %7.1f %7.1f\n", label, (rows ? sprintf("%.1f", rows / $1 / 1e6) : "-"), 10 * $1 / $3, $4 / 1024, $2 / 1024
-	}' best
-}
-
-# sized LABEL COMMAND: the command has SIZE where its input's name differs.
-sized() { grows "$1" "$(echo "$2" | sed s/SIZE/small/g)" "$(echo "$2" | sed s/SIZE/large/g)" "$rows"; }
-
-# repeated FILE N
-repeated() { awk -v file="$1" -v n="$2" 'BEGIN { do printf " %s", file; while (--n > 0) }'; }
 
 echo "Making inputs of $rows rows, unless they are there already." >&2
 inputs "$rows" large &
@@ -93,6 +37,8 @@ input points nested n="$tenth" depth=12 tracks=1000 leaks=10000
 input points.tracks nested n="$tenth" depth=12 tracks=10000 leaks=10000
 input points.depth nested n="$tenth" depth=120 tracks=1000 leaks=10000
 input points.leaks nested n="$tenth" depth=12 tracks=1000 leaks=100000
+input spans.half spans n="$half" groups=2000
+firmware_inputs
 wait $!
 
 printf '%-38s %6s %6s  %-18s %6s %7s %7s %7s\n' work Mrow/s MB against Mrow/s MB ratio target
@@ -135,19 +81,36 @@ race 'topn 20' 'topn 20 spans.large' 'sort | head -20' 'sort -k3,3nr spans.large
 alike 'cut -f 3 ours.out' 'cut -f 3 theirs.out'
 race "cat | $sums" "cat spans.large | $sums" 'cat | cat' 'cat spans.large | cat >/dev/null' "$rows" 0.4
 alike 'cat ours.out' "$sums spans.large"
+if found duckdb; then
+	race aggr 'aggr spans.half' 'DuckDB, quantiles' "duckdb -csv -noheader -c \"select column09, column10, count(*), sum(column02),
+		sum(column03), min(column02), quantile_disc(column02, [0.5, 0.95, 0.99]), max(column02), avg(column02)
+		from read_csv('spans.half', delim='\t', header=false, quote='') group by all\"" "$half" 4 "$half"
+	# Percentiles are exact up to 10,000 values a group.
+	alike 'awk "NR > 1 && \$4 <= 10000 { print \$1, \$2, \$4, \$5, \$6, \$8, \$10, \$11, \$12, \$13 }" ours.out | sort' \
+		'tr -d "\"[] " <theirs.out | awk -F , "\$3 <= 10000 { NF = 10; print }" | sort'
+fi
+race evjson 'evjson spans.half >/dev/null' 'aggr, four sums' "$sums spans.half" "$half" 0.25 "$half"
+alike 'evjson spans.half | grep -c "^{.ph.:.X"' 'awk "NR > 1 { n += \$4 } END { print n }" theirs.out'
+if found mawk; then
+	race "evgrep 'value>50us' module=proc3" "evgrep 'value>50us' module=proc3 spans.half" \
+		mawk "mawk -F '\t' '\$3 > 50000 && \$10 == \"proc3\"' spans.half" "$half" 5 "$half"
+	alike 'cat ours.out' 'cat theirs.out'
+fi
+firmware_races
 
 printf '\n%-52s %6s %6s %7s %7s\n' 'at ten times the rows' Mrow/s time 'MB was' 'MB is'
 sized 'xousdec | spanpair | topn 20' 'xousdec xous.SIZE | spanpair | topn 20'
 sized 'ds5dec | symjoin | aggr | topn 20' 'ds5dec ds5.SIZE | symjoin pickle | aggr | topn 20'
 sized 'renodedec | aggr | topn 20' 'renodedec renode.SIZE | aggr | topn 20'
 sized 'retracedec | symjoin | pccalls | spanpair | aggr' 'retracedec trace.SIZE | symjoin nm | pccalls | spanpair | aggr -c count,total,self'
-for program in "$sums" aggr 'topn 20' spanplot rateplot flameplot evjson; do
+for program in "$sums" aggr 'topn 20' spanplot rateplot flameplot distplot evjson "evgrep module=proc3"; do
 	sized "$program" "$program spans.SIZE >/dev/null"
 done
 grows 'tidldec, on logs of 2,000 frames' "tidldec $(repeated tidl $((tenth / 28000 + 1))) >/dev/null" \
 	"tidldec $(repeated tidl $((10 * (tenth / 28000 + 1)))) >/dev/null" "$rows"
 grows 'cprofdec, on profiles of 10,000 paths' "cprofdec $(repeated cprof $((tenth / 10000))) >/dev/null" \
 	"cprofdec $(repeated cprof $((rows / 10000))) >/dev/null" "$rows"
+firmware_sizes
 
 printf '\n%s\n' 'at ten times the'
 grows 'groups: aggr' "$sums spans.small" "$sums spans.10"
@@ -156,4 +119,5 @@ grows 'frames: tidldec' 'tidldec tidl >/dev/null' 'tidldec tidl.10 >/dev/null'
 for what in tracks depth leaks; do
 	grows "$what: spanpair" 'spanpair points >/dev/null' "spanpair points.$what >/dev/null"
 done
+firmware_widths
 [ -z "$missing" ] || printf '\nNot found, so not compared:%s\n' "$missing"
