@@ -225,16 +225,18 @@ bardraw_row(struct svg *s, const struct bardraw *row)
 			row->needs->legend = run.name->meaning.n > 0 || !is_labelled(row, &run);
 		if (run.depth == BARMERGE_AWAY)
 			draw_away(s, row, &run);
-		else
+		else if (!fades || !is_gauge(row->axis, &run))
 			draw_bar(s, row, &run);
 		if (!fades)
 			draw_label(s, row, &run, false);
 		last = MAX(last, run.last);
 	}
-	/* Labels go on top, so that they do not fade. */
+	/* Labels go on top, so that they do not fade. So do gauges, which leave out time away. */
 	for (const struct bar *next = row->bars; fades && next->depth != BARMERGE_AWAY;) {
 		struct bar run = take_run(row, &next);
 
+		if (is_gauge(row->axis, &run))
+			draw_bar(s, row, &run);
 		draw_label(s, row, &run, run.busy < (double)(run.last - run.first) / 2);
 	}
 	return last;

@@ -37,11 +37,11 @@ svg_textwidth(struct str text)
 	return CHAR_WIDTH * (double)display_width(text);
 }
 
-/* Drops the namespaces of a::b::f(c::d) until it fits, and a path's folders if no more can. */
+/* Drops the namespaces of a::b::f(c::d) until it fits, and the CPU of a track like cpu0/task. */
 static struct str
 unqualified(struct str text, size_t room)
 {
-	if (display_width(text) > room && display_width(str_afterlast(text, '/')) >= room)
+	if (str_begins(text, STR("cpu")) && !str_has(text, '.') && display_width(text) > room)
 		text = str_afterlast(text, '/');
 	for (size_t i = 0; i + 2 < text.n && display_width(text) > room;) {
 		if (text.p[i] == '(' || text.p[i] == '<' || text.p[i] == ' ')
