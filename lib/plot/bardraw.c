@@ -86,16 +86,17 @@ box_of(const struct bardraw *row, const struct bar *bar)
 static void
 draw_bar(struct svg *s, const struct bardraw *row, const struct bar *bar)
 {
+	struct box b = box_of(row, bar);
 	struct buf tip = {0};
 
 	add_tip(&tip, bar, row->axis->unit);
-	if (is_gauge(row->axis, bar))
-		svg_gauge(s, box_of(row, bar), bar->name->colour, share_of(row->axis, bar),
+	if (is_gauge(row->axis, bar)) {
+		svg_gauge(s, b, bar->name->colour, share_of(row->axis, bar), buf_str(&tip));
+	} else {
+		svg_bar(s, b, bar->depth == BARMERGE_MARKS ? SVG_GREY : bar->name->colour, STR(""),
 		    buf_str(&tip));
-	else
-		svg_bar(s, box_of(row, bar),
-		    bar->depth == BARMERGE_MARKS ? SVG_GREY : bar->name->colour, STR(""),
-		    buf_str(&tip));
+		svg_bands(s, b, bar->name->bands);
+	}
 	buf_free(&tip);
 }
 

@@ -43,7 +43,7 @@ colour_swatch(struct swatch *swatch, void *const *heavier, size_t n)
 	for (size_t i = 0; i < n; i++) {
 		const struct swatch *other = heavier[i];
 
-		if (colour_alike(swatch->colour, other->colour))
+		if (other->colour != SVG_IDLE && colour_alike(swatch->colour, other->colour))
 			swatch->lookalikes = MAX(swatch->lookalikes, other->lookalikes + 1);
 	}
 }
@@ -92,6 +92,7 @@ legend_draw(struct svg *s, void *const *swatches, size_t n, double y)
 	struct {
 		struct buf label, tip;
 		int colour;
+		unsigned bands;
 	} entries[LEGEND_MOST + 1] = {0};
 	size_t shown = 0, columns, rows;
 	double width = 0;
@@ -109,6 +110,7 @@ legend_draw(struct svg *s, void *const *swatches, size_t n, double y)
 			legend_addname(&entries[shown].label, swatch->meaning, WIDEST);
 		}
 		legend_addname(&entries[shown].tip, map_key(swatch), TIP);
+		entries[shown].bands = swatch->bands;
 		entries[shown++].colour = swatch->colour;
 	}
 	if (shown < n) {
@@ -128,6 +130,7 @@ legend_draw(struct svg *s, void *const *swatches, size_t n, double y)
 
 		if (has_grey || entries[i].colour != SVG_GREY)
 			svg_bar(s, chip, entries[i].colour, STR(""), buf_str(&entries[i].tip));
+		svg_bands(s, chip, entries[i].bands);
 		svg_text(
 		    s, chip.x + INDENT, chip.y + CHIP / 2.0, SVG_LEFT, buf_str(&entries[i].label));
 		buf_free(&entries[i].label);

@@ -14,6 +14,7 @@ struct swatch {
 	double weight;
 	struct str meaning; /* a cell that the legend adds to the name; may be empty */
 	int colour;
+	unsigned bands;      /* for svg_bands, on its bars and in the legend */
 	unsigned lookalikes; /* if not 0, a heavier name has much the same colour: add a pattern */
 };
 

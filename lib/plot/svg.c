@@ -5,7 +5,7 @@
 #define TITLE_SCALE (15.0 / 11)
 #define ELLIPSIS STR("\xe2\x80\xa6")
 
-enum { BASELINE = 4, TITLE_Y = 23, LEAST_FILL = 2 }; /* pixels */
+enum { BASELINE = 4, TITLE_Y = 23, LEAST_FILL = 2, LEAST_BAND = 3 }; /* pixels */
 enum {
 	LEAST_ROOM = 5,  /* characters: in less, a shortened text says nothing */
 	AMPLE_ROOM = 32, /* characters: in less, a text keeps only one of its ends */
@@ -16,7 +16,8 @@ static const char style[] =
     "text{font:11px ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace;"
     "fill:#24292f;white-space:pre}"
     ".title{font-size:15px;font-weight:bold}.page{fill:#fff}.shade{fill:#8881}"
-    ".level{pointer-events:none}.faint{fill-opacity:.22}.grid{stroke:#8884}.rule{stroke:#888}."
+    ".band{fill-opacity:.45}.band,.level{pointer-events:none}.faint{fill-opacity:.22}.grid{stroke:#"
+    "8884}.rule{stroke:#888}."
     "alert{stroke:#d1242f;stroke-"
     "width:1.5}"
     ".pointer{stroke:#e5534b;stroke-dasharray:2 3}"
@@ -171,6 +172,20 @@ svg_gauge(struct svg *s, struct box b, int colour, double share, struct str tip)
 	close_with_tip(&s->body, "rect", tip);
 	open_rect(&s->body, (struct box){b.x, b.y + b.height - filled, b.width, filled});
 	out_printf(&s->body, " class=\"level\" fill=\"#%06x\"/>\n", (unsigned)colour);
+}
+
+void
+svg_bands(struct svg *s, struct box b, unsigned bands)
+{
+	double height = MAX(LEAST_BAND, b.height / 5);
+
+	for (unsigned bit = 0; bit < 2; bit++)
+		if (bands >> bit & 1) {
+			open_rect(&s->body,
+			    (struct box){
+				b.x, bit == 0 ? b.y + b.height - height : b.y, b.width, height});
+			out_str(&s->body, STR(" class=\"band\"/>\n"));
+		}
 }
 
 void

@@ -61,6 +61,9 @@ void svg_bar(struct svg *s, struct box b, int colour, struct str label, struct s
 
 /* A faint bar, filled from below to `share` of its height. */
 void svg_gauge(struct svg *s, struct box b, int colour, double share, struct str tip);
+
+/* Darkens a band of a bar: its foot for bit 0 of `bands`, and its top for bit 1. */
+void svg_bands(struct svg *s, struct box b, unsigned bands);
 void svg_path(struct svg *s, struct str path, int colour, bool dashed, struct str tip);
 void svg_area(struct svg *s, struct str path, int colour, struct str tip);
 

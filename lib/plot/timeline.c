@@ -257,13 +257,29 @@ draw(struct svg *s, struct layout *l)
 	return explain(s, l, plot->y + plot->height + AXIS_BELOW);
 }
 
+/* Where the legend lists every name, bands tell apart those of much the same colour. */
+static void
+tell_apart(struct map *names)
+{
+	if (names->records.n > LEGEND_MOST) {
+		legend_sort(names);
+		return;
+	}
+	legend_colour(names);
+	for (size_t i = 0; i < names->records.n; i++) {
+		struct swatch *name = names->records.at[i];
+
+		name->bands = name->colour == SVG_IDLE ? 0 : name->lookalikes;
+	}
+}
+
 double
 timeline_draw(struct svg *s, struct timeline *t)
 {
 	struct layout l = {.t = t};
 	double height;
 
-	legend_sort(&t->names);
+	tell_apart(&t->names);
 	name_rows(&l);
 	outliers_finish(&t->outliers);
 	for (;; t->bars.grain++) {

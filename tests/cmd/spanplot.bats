@@ -150,3 +150,11 @@ fills() { awk -F '"' '$10 == "faint" { whole = $8 } $10 == "level" && $6 > 100 {
 	span 1000 5 brief >>in
 	exits 0 'spanplot in' && has out '<title>brief</title>'
 }
+
+@test "names whose colours are alike get bands" {
+	# Letters that are 21 apart are 21 steps of 137 degrees apart: 3 degrees short of 8 turns.
+	{ span 0 500 fa && span 500 400 fb; } >in
+	exits 0 'spanplot in' && lacks out 'class="band"'
+	{ span 0 500 fa && span 500 400 fv; } >in
+	exits 0 'spanplot in' && has out 'class="band"'
+}
