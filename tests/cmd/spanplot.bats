@@ -27,7 +27,7 @@ load ../helpers/plots
 @test "a name's colour does not depend on the other names, or on the program" {
 	span 0 1000 fft >alone
 	{ for i in {1..15}; do span $((i * 5000)) 5000 "other$i"; done; cat alone; } >crowd
-	colour() { "$@" | sed -n 's/.*fill="\(#[^"]*\)".*<title>\(m \)*fft.*/\1/p' | sort -u; }
+	colour() { "$@" | sed -n 's/.*fill[=:]"*\(#[^"]*\)".*<title>\(m \)*fft.*/\1/p' | sort -u; }
 	[ -n "$(colour spanplot alone)" ]
 	for p in spanplot flameplot rateplot; do agree 'colour spanplot alone' "colour $p crowd"; done
 }
