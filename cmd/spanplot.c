@@ -86,7 +86,7 @@ note_busy(const struct bar *bar)
 static void
 note_span(const struct ev *e, struct swatch *name, struct bar *bar)
 {
-	struct str stack = e->stack, meaning;
+	struct str meaning;
 
 	if (name->colour == 0) {
 		name->colour = colour_of(e->name);
@@ -97,7 +97,7 @@ note_span(const struct ev *e, struct swatch *name, struct bar *bar)
 	drawn++;
 	if (name->colour == SVG_IDLE)
 		bar->weight = bar->busy = 0;
-	else if (!colour_isidle(str_cut(&stack, ';')))
+	else
 		outliers_add(&t.outliers, e, bar);
 	if (bar->depth == 0)
 		note_busy(bar);
