@@ -1,14 +1,12 @@
 /* evjson: export events as Chrome trace-event JSON. */
-#include <stdio.h>
-
 #include "cli/inputs.h"
 #include "span/absence.h"
 #include "span/lanes.h"
 #include "span/twins.h"
 #include "base/map.h"
-#include "event/display.h"
 #include "event/stack.h"
 #include "cli/require.h"
+#include "plot/json.h"
 
 static const struct program program = {
     .name = "evjson",
@@ -29,7 +27,8 @@ struct track {
 static struct map tracks = MAP(struct track, EV_MAXTRACKS), counters = MAP(uint64_t, KEY_MAXGROUPS);
 static struct buf timebase, scratch;
 static uint64_t written, valued, timeless, threads;
-static struct out event = {.fd = OUT_MEMORY}; /* the one being put together */
+static bool in_ns;
+static struct buf event; /* the one being put together */
 
 static void
 write_event(struct str text)
@@ -40,49 +39,31 @@ write_event(struct str text)
 
 static struct twins twins = {.write = write_event};
 
-static void
-put_text(struct str cell)
-{
-	scratch.n = 0;
-	display_addcell(&scratch, cell);
-	for (size_t i = 0; i < scratch.n; i++) {
-		if (scratch.p[i] == '"' || scratch.p[i] == '\\')
-			out_char(&event, '\\');
-		out_char(&event, scratch.p[i]);
-	}
-}
-
 /* Each of these follows another member. */
-static void
-put_string(struct str key, struct str cell)
+static INLINE void
+put_string(struct str quoted_key, struct str cell)
 {
-	out_str(&event, STR(",\""));
-	put_text(key);
-	out_str(&event, STR("\":\""));
-	put_text(cell);
-	out_char(&event, '"');
+	buf_add(&event, quoted_key);
+	json_addtext(&event, cell);
+	buf_addc(&event, '"');
 }
 
-static void
+static INLINE void
 put_number(struct str quoted_key, uint64_t value)
 {
-	out_str(&event, quoted_key);
-	out_u64(&event, value);
+	buf_add(&event, quoted_key);
+	json_addinteger(&event, value);
 }
 
 /* The format counts in microseconds. A cycle or an instruction is written as one. */
-static void
+static INLINE void
 put_time(struct str quoted_key, uint64_t time)
 {
-	bool in_ns = str_eq(buf_str(&timebase), STR(UNIT_NS));
-
-	put_number(quoted_key, in_ns ? time / 1000 : time);
-	if (in_ns && time % 1000 != 0) {
-		char *p = out_room(&event, NUM_ROOM);
-
-		out_done(&event, num_put(p, 1000 + time % 1000));
-		*p = '.';
-	}
+	buf_add(&event, quoted_key);
+	if (in_ns)
+		json_addthousandths(&event, time);
+	else
+		json_addinteger(&event, time);
 }
 
 /*
@@ -95,23 +76,20 @@ put_duration(struct lane_span span)
 	double first = (double)span.first / 1000, last = (double)span.last / 1000;
 	double difference = last - first, plain = (double)(span.last - span.first) / 1000;
 
-	char text[48];
-
-	if (difference == plain || span.last >> 50 != 0 ||
-	    !str_eq(buf_str(&timebase), STR(UNIT_NS)))
+	if (difference == plain || span.last >> 50 != 0 || !in_ns) {
 		put_time(STR(",\"dur\":"), span.last - span.first);
-	else
-		out_str(&event,
-		    (struct str){
-			text, (size_t)snprintf(text, sizeof text, ",\"dur\":%.17g", difference)});
+	} else {
+		buf_add(&event, STR(",\"dur\":"));
+		json_adddouble(&event, difference);
+	}
 }
 
-static void
+static INLINE void
 begin_event(struct str phase, uint64_t run, uint64_t thread)
 {
-	event.buf.n = 0;
-	out_str(&event, STR("{\"ph\":"));
-	out_str(&event, phase);
+	event.n = 0;
+	buf_add(&event, STR("{\"ph\":"));
+	buf_add(&event, phase);
 	put_number(STR(",\"pid\":"), run);
 	put_number(STR(",\"tid\":"), thread);
 }
@@ -123,12 +101,12 @@ thread_of(uint64_t *thread, const struct ev *e, const char *kind, size_t lane)
 	if (*thread != 0)
 		return *thread;
 	begin_event(STR("\"M\""), e->run, *thread = ++threads);
-	out_str(&event, STR(",\"name\":\"thread_name\",\"args\":{\"name\":\""));
-	put_text(cell_absent(e->track) ? STR("main") : e->track);
+	buf_add(&event, STR(",\"name\":\"thread_name\",\"args\":{\"name\":\""));
+	json_addtext(&event, cell_absent(e->track) ? STR("main") : e->track);
 	if (lane > 0)
-		out_printf(&event, " (overlap %zu)", lane);
-	out_printf(&event, "%s\"}}", kind);
-	write_event(buf_str(&event.buf));
+		buf_printf(&event, " (overlap %zu)", lane);
+	buf_printf(&event, "%s\"}}", kind);
+	write_event(buf_str(&event));
 	return *thread;
 }
 
@@ -136,23 +114,24 @@ static void
 end_event(const struct ev *e)
 {
 	put_time(STR(",\"ts\":"), e->time);
-	put_string(STR("name"), e->name);
-	put_string(STR("cat"), e->module);
-	out_str(&event, STR(",\"args\":{\"module\":\""));
-	put_text(e->module);
-	out_char(&event, '"');
+	put_string(STR(",\"name\":\""), e->name);
+	put_string(STR(",\"cat\":\""), e->module);
+	put_string(STR(",\"args\":{\"module\":\""), e->module);
 	if (e->has_addr)
-		put_string(STR("addr"), ev_cell(e, EV_ADDR));
+		put_string(STR(",\"addr\":\""), ev_cell(e, EV_ADDR));
 	for (struct str rest = cell_absent(e->attrs) ? STR("") : e->attrs; rest.n > 0;) {
 		struct str value = str_cut(&rest, ';'), key = str_cut(&value, '=');
 
 		/* speedscope tells frames apart by their args, so these would split a function up.
 		 */
-		if (!str_eq(key, STR(ATTR_RECUR)) &&
-		    (!str_eq(key, STR(ATTR_AWAY)) || ev_away(e) == 0))
-			put_string(key, value);
+		if (str_eq(key, STR(ATTR_RECUR)) ||
+		    (str_eq(key, STR(ATTR_AWAY)) && ev_away(e) != 0))
+			continue;
+		buf_add(&event, STR(",\""));
+		json_addtext(&event, key);
+		put_string(STR("\":\""), value);
 	}
-	out_str(&event, STR("}}"));
+	buf_add(&event, STR("}}"));
 }
 
 /* A cost that is no length of time becomes a counter of its running sum. */
@@ -171,17 +150,17 @@ counter(struct in *in, const struct ev *e)
 		return in_damaged(in, "a sum overflows 64 bits");
 	begin_event(STR("\"C\""), e->run, 0);
 	put_time(STR(",\"ts\":"), e->time);
-	out_str(&event, STR(",\"name\":\""));
+	buf_add(&event, STR(",\"name\":\""));
 	if (!cell_absent(e->module)) {
-		put_text(e->module);
-		out_char(&event, ' ');
+		json_addtext(&event, e->module);
+		buf_addc(&event, ' ');
 	}
-	put_text(e->name);
-	out_str(&event, STR("\",\"args\":{\""));
-	put_text(e->unit);
+	json_addtext(&event, e->name);
+	buf_add(&event, STR("\",\"args\":{\""));
+	json_addtext(&event, e->unit);
 	put_number(STR("\":"), *sum);
-	out_str(&event, STR("}}"));
-	twins_pass(&twins, buf_str(&event.buf));
+	buf_add(&event, STR("}}"));
+	twins_pass(&twins, buf_str(&event));
 	return 0;
 }
 
@@ -205,8 +184,10 @@ slice(struct in *in, struct track *track, const struct ev *e, struct lane_span s
 	put_duration(span);
 	end_event(e);
 	if (span.depth != LANES_ANYDEPTH)
-		span.depth = stack_iscut(e->stack) ? EV_MAXFRAMES : MIN(span.depth, EV_MAXFRAMES);
-	twins_add(&twins, (size_t)thread, span, buf_str(&event.buf));
+		span.depth = span.depth > 0 && stack_iscut(e->stack) ?
+		    EV_MAXFRAMES :
+		    MIN(span.depth, EV_MAXFRAMES);
+	twins_add(&twins, (size_t)thread, span, buf_str(&event));
 	return 0;
 }
 
@@ -253,27 +234,30 @@ instant(struct in *in, struct track *track, const struct ev *e)
 	}
 	begin_event(STR("\"i\",\"s\":\"t\""), e->run, thread_of(&track->thread, e, "", 0));
 	end_event(e);
-	twins_pass(&twins, buf_str(&event.buf));
+	twins_pass(&twins, buf_str(&event));
 	return 0;
 }
 
 static int
 row(struct in *in, const struct ev *e)
 {
-	struct track *track;
+	static struct track *track;
 
 	timeless += !e->has_time;
 	if (!e->has_time || e->kind == EV_START || e->kind == EV_STOP)
 		return 0;
-	if (timebase.n == 0)
+	if (timebase.n == 0) {
 		buf_set(&timebase, ev_clock(e->unit));
+		in_ns = str_eq(buf_str(&timebase), STR(UNIT_NS));
+	}
 	if (!str_eq(ev_clock(e->unit), buf_str(&timebase)))
 		return in_unusable(in, EV_TWO_UNITS, QUOTE(e->unit), QUOTE(buf_str(&timebase)),
 		    QUOTE(buf_str(&timebase)));
 	valued += e->kind != EV_MARK;
 	if (!ev_isclock(e->unit))
 		return counter(in, e);
-	if ((track = map_get(&tracks, ev_timeline(e))) == NULL)
+	if ((track == NULL || !str_eq(map_key(track), ev_timeline(e))) &&
+	    (track = map_get(&tracks, ev_timeline(e))) == NULL)
 		return in_limit(in, EV_TRACK_LIMIT);
 	return e->kind == EV_MARK ? instant(in, track, e) : slice_row(in, track, e);
 }
