@@ -109,6 +109,25 @@ swar_hex(const char *p, size_t n, unsigned fold, uint64_t *bad)
 	return (w * (UINT64_C(65536) << 32 | 1)) >> 32;
 }
 
+/* Whether a word has this byte. Subtracting 1 from a byte of 0 sets its top bit. */
+static INLINE bool
+swar_wordhas(uint64_t w, int c)
+{
+	w ^= EVERY_BYTE((unsigned char)c);
+	return ((w - EVERY_BYTE(1)) & ~w & EVERY_BYTE(0x80)) != 0;
+}
+
+/* str_has, for a c that is not 0. A cell of 4 to 16 bytes is two loads, which may overlap. */
+static INLINE bool
+swar_has(struct str s, int c)
+{
+	if (s.n - 8 <= 8)
+		return swar_wordhas(swar_le64(s.p), c) || swar_wordhas(swar_le64(s.p + s.n - 8), c);
+	if (s.n - 4 < 4)
+		return swar_wordhas(swar_le32(s.p) | (uint64_t)swar_le32(s.p + s.n - 4) << 32, c);
+	return str_has(s, c);
+}
+
 /* The same on every host. Its high bits are the well-mixed ones. */
 static INLINE uint64_t
 swar_hash(struct str key)

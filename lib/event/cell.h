@@ -31,12 +31,12 @@ bool cell_attr(struct str attrs, struct str key, struct str *value);
 
 /*
  * cell_attr, for an attr that few rows have. `rare` is a letter of its key that
- * the usual attrs lack, so that one memchr rules most rows out.
+ * the usual attrs lack, so that one quick search rules most rows out.
  */
-static inline bool
+static INLINE bool
 cell_rareattr(struct str attrs, struct str key, int rare, struct str *value)
 {
-	return attrs.n > key.n && str_has(attrs, rare) && cell_attr(attrs, key, value);
+	return attrs.n > key.n && swar_has(attrs, rare) && cell_attr(attrs, key, value);
 }
 
 /* Starts a pair in `attrs`, which is empty or holds pairs. The value comes next. */

@@ -77,7 +77,7 @@ stack_set(struct ev *e, struct buf *text, const struct str *frames, size_t n)
 bool
 stack_iscut(struct str stack)
 {
-	if (!str_has(stack, '.'))
+	if (!swar_has(stack, '.'))
 		return false;
 	while (stack.n > 0)
 		if (str_eq(str_cut(&stack, ';'), STACK_CUT))

@@ -5,11 +5,7 @@
 static INLINE bool
 is_plain_word(uint64_t w)
 {
-	uint64_t quote = w ^ EVERY_BYTE('"'), backslash = w ^ EVERY_BYTE('\\');
-
-	/* Subtracting 1 sets the top bit of a byte that was 0. */
-	return ((w | (quote - EVERY_BYTE(1)) | (backslash - EVERY_BYTE(1))) & EVERY_BYTE(0x80)) ==
-	    0;
+	return (w & EVERY_BYTE(0x80)) == 0 && !swar_wordhas(w, '"') && !swar_wordhas(w, '\\');
 }
 
 static INLINE bool

@@ -8,13 +8,14 @@
 struct joined {
 	struct map tracks;
 	struct joined_track *recent;
-	bool run_returned;    /* a run came again after another */
-	bool time_returned;   /* a track went back in time */
-	uint64_t run;         /* of the last row */
-	uint64_t run_changes; /* so far */
+	struct str track, unit; /* of that one */
+	bool run_returned;      /* a run came again after another */
+	bool time_returned;     /* a track went back in time */
+	uint64_t run;           /* of the last row */
+	uint64_t run_changes;   /* so far */
 	struct joined_trend {
 		uint64_t last, rises, falls;
-		bool started;
+
 	} time, value;
 };
 

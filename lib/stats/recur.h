@@ -20,10 +20,21 @@ struct recur {
 /* The latest spans of all groups, which are matched by their times. A zeroed one is empty. */
 struct recur_batch {
 	ARRAY(struct recur_span) spans;
+	bool has_recursion; /* some row so far has shown any */
 };
 
-/* Reads a row's recur, which is 0 if it has none. -1 on error. */
-int recur_read(struct in *in, const struct ev *e, uint64_t *recur);
+int recur_parse(struct in *in, const struct ev *e, struct str text, uint64_t *recur);
+
+/* Reads a row's recur, if it has one. -1 on error. */
+static inline int
+recur_read(struct in *in, const struct ev *e, uint64_t *recur)
+{
+	struct str text;
+
+	return cell_rareattr(e->attrs, STR(ATTR_RECUR), 'u', &text) ?
+	    recur_parse(in, e, text, recur) :
+	    0;
+}
 
 void recur_add(struct recur_batch *b, struct recur *r, const struct ev *e, uint64_t recur);
 void recur_finish(struct recur_batch *b); /* before the two below; frees the batch */
