@@ -19,6 +19,7 @@ static const struct program program = {
 static struct key key;
 static struct str key_names; /* as they were typed */
 static struct flame flame = FLAME(KEY_MAXGROUPS);
+static bool folded;
 static uint64_t rows, total;
 
 /* NULL at the limit. `keys` ends with the unit, which is no frame. */
@@ -32,7 +33,7 @@ find_node(struct str keys, const struct ev *e)
 	while (node != NULL && str_has(keys, '\t')) {
 		struct str cell = str_cut(&keys, '\t');
 
-		if (str_eq(str_cut(&names, ','), STR("track")) && cell_absent(cell))
+		if (str_eq(str_cut(&names, ','), STR("track")) && cell_absent(cell) && !folded)
 			cell = LEGEND_MAINTRACK;
 		node = flame_child(&flame, node, cell);
 	}
@@ -85,8 +86,6 @@ main(int argc, char *argv[])
 {
 	static struct svg svg = SVG_EMPTY;
 	const char *title = NULL;
-	bool folded = false;
-
 	args_start(&program, argc, argv);
 	for (int letter; (letter = args_next()) != 0;) {
 		switch (letter) {

@@ -58,13 +58,20 @@ parse_bits(void)
 	return (unsigned)bits;
 }
 
-/* Noise on a console is normal, so only a guess at a particular kind of file is worth making. */
+/*
+ * Noise on a console is normal, so only a guess at a particular kind of file is worth making.
+ * Another decoder's binary file can hold lines that were logged, and is refused all the same.
+ */
 static int
 decode(struct in *in, const struct sink *sink, const void *settings)
 {
-	int result = log_decode(in, sink, settings);
 	const struct kind *guess = kinds_foreign(in_head(in), program.name);
+	int result;
 
+	if (guess != NULL && guess->evidence == KINDS_BY_SIGNATURE && guess->advice == NULL)
+		return in_wrongkind(in, "not a console log");
+	result = log_decode(in, sink, settings);
+	guess = kinds_foreign(in_head(in), program.name);
 	in->has_rows |= guess != NULL && guess->probe == NULL;
 	return result;
 }

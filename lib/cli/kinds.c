@@ -99,7 +99,7 @@ static const struct kind kinds[] = {
 };
 
 static const struct kind any_text = {KINDS_BY_LINE, NULL, "text", KINDS_TEXT,
-    "give the binary file as it was dumped, not a listing of it"};
+    "logdec reads a console log; give a binary log as it was dumped, not a listing of it"};
 static const struct kind any_binary = {KINDS_BY_SHAPE, NULL, "binary data", NULL,
     "a log goes through its decoder first, such as xousdec; see profpipe(7)"};
 
@@ -110,6 +110,13 @@ first_fit(enum kinds_evidence evidence, struct str bytes)
 		if (kinds[i].evidence == evidence && kinds[i].probe(bytes))
 			return &kinds[i];
 	return NULL;
+}
+
+/* A console's log often has a line of noise from a reset, and then plain text. */
+static bool
+follows_noise(struct str head, struct str rest)
+{
+	return rest.n > head.n / 2 && sniff_istext(rest);
 }
 
 static const struct kind *
@@ -123,7 +130,7 @@ guess(struct str head)
 		/* A row with a stray byte is still a row, and its reader will name the cell. */
 		if (sniff_istext(line) || is_event(line)) {
 			kind = first_fit(KINDS_BY_LINE, line);
-		} else if (!sniff_istext(head)) {
+		} else if (!sniff_istext(head) && !follows_noise(head, rest)) {
 			kind = first_fit(KINDS_BY_SHAPE, head);
 			return kind != NULL ? kind : &any_binary;
 		}

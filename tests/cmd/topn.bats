@@ -26,7 +26,7 @@ load ../helpers/common
 	{ self=1 span 0 9 f && span 0 5 g; } >in
 	gives 'aggr -c total,self in | topn 1' 'module name unit total self' 'm g ns 5 5'
 	gives 'avgruns in | topn 5 | cut -f 2,6' 'name mean' 'f 9' 'g 5'
-	fails 'aggr -c total in | topn' '-b'
+	fails 'aggr -c count,total in | topn' '-b'
 }
 
 @test "ties come out the same in any order of input" {
