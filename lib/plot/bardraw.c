@@ -168,10 +168,12 @@ length_of(const struct bar *bar)
 }
 
 static bool
-thin_and_touching(const struct axis *axis, const struct bar *run, const struct bar *bar)
+thin_and_touching(const struct bardraw *row, const struct bar *run, const struct bar *bar)
 {
+	const struct axis *axis = row->axis;
+
 	return bar->lane == run->lane && bar->depth == run->depth &&
-	    (double)MAX(length_of(bar), length_of(run)) < 2 * pixel_of(axis) &&
+	    (double)MAX(length_of(bar), length_of(run)) < (row->sparse ? 1 : 2) * pixel_of(axis) &&
 	    axis_x(axis, bar->first) - axis_x(axis, run->last) < 0.5;
 }
 
@@ -181,7 +183,7 @@ take_column(const struct bardraw *row, const struct bar **next)
 {
 	struct bar column = **next;
 
-	while (++*next < row->end && thin_and_touching(row->axis, &column, *next)) {
+	while (++*next < row->end && thin_and_touching(row, &column, *next)) {
 		double before = (double)(column.last - column.first) / pixel_of(row->axis);
 		double added = axis_x(row->axis, (*next)->last) - axis_x(row->axis, column.last);
 
@@ -202,7 +204,7 @@ take_run(const struct bardraw *row, const struct bar **next)
 		const struct bar *after = *next;
 		struct bar column = take_column(row, &after);
 
-		if (!thin_and_touching(row->axis, &run, &column) ||
+		if (!thin_and_touching(row, &run, &column) ||
 		    column.name->colour != run.name->colour ||
 		    fabs(share_of(row->axis, &column) - share_of(row->axis, &run)) > LEVEL)
 			break;

@@ -16,6 +16,7 @@ struct bardraw {
 	double y, height;             /* of all the lanes; two pixels below them are used too */
 	double lane_height;
 	struct bardraw_needs *needs;
+	bool sparse; /* the picture has few bars, so each that is a pixel wide is drawn apart */
 };
 
 /* Returns the time at which the last bar ends. */

@@ -20,6 +20,8 @@ enum {
 	EASILY_SEEN = 8 /* a narrower outlier gets a line across its row, not along it */
 };
 
+enum { FEW_BARS = 500 };
+
 struct row {
 	const struct timeline_track *track, *last_track;
 	struct buf label, note;
@@ -170,7 +172,7 @@ draw_row(struct svg *s, struct layout *l, const struct row *row)
 	const struct bar *all = l->t->bars.all.at;
 	uint64_t last = bardraw_row(s,
 	    &(struct bardraw){axis, all + row->from, all + row->to, row->y + ROW_GAP / 2.0,
-		row->height - ROW_GAP, l->lane_height, &l->needs});
+		row->height - ROW_GAP, l->lane_height, &l->needs, l->t->bars.all.n <= FEW_BARS});
 
 	svg_text(
 	    s, axis->plot.x - LABEL_GAP, row->y + row->height / 2, SVG_RIGHT, buf_str(&row->label));
