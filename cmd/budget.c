@@ -16,7 +16,7 @@ static const struct program program = {
     .help = "Check an aggr or avgruns table against a file of limits. The status is 1 if a\n"
 	    "limit is broken, or its row is missing. A line of the file is like:\n\n"
 	    "    name=control_step  p99<=2ms  max<=3ms  count>=100\n\n"
-	    "  -f        only list the figures that the limits need, for aggr -c\n"
+	    "  -f        only list the columns that the limits need, for aggr -c\n"
 	    "  -o style  tsv, text, md or junit (text on a terminal)\n\n"
 	    "example: xousdec p.bin | spanpair | aggr | budget limits.txt\n",
     .judges = true,

@@ -8,10 +8,10 @@ static const struct program program = {
     .name = "distplot",
     .letters = "b:k:T:W:",
     .synopsis = "[-b column] [-k keys] [-T title] [-W from:to] [file ...]",
-    .help = "Draw an SVG histogram for each of the 8 costliest keys, with p50, p99 and max\n"
-	    "marked, and beside it each value against time.\n\n"
-	    "  -b column   value, or self to leave out the time in nested spans (value)\n"
-	    "  -k keys     as for aggr (module,name)\n"
+    .help = "Draw how long calls take, as SVG: for each of the 8 costliest functions, a\n"
+	    "histogram with p50, p99 and max marked, and beside it each call against time.\n\n"
+	    "  -b column   value, or self to leave out the time in nested calls (value)\n"
+	    "  -k keys     group by these fields, with a panel for each group (module,name)\n"
 	    "  -T title    the picture's title\n"
 	    "  -W from:to  only rows that start in this window, as in 2ms:3.5ms or 5000:\n\n"
 	    "example: xousdec p.bin | spanpair | distplot > spread.svg\n",
@@ -67,7 +67,8 @@ check_drawable(void)
 		window_dieempty(first_time, buf_str(&first_clock));
 	require_drawable(kept, &key);
 	if (summed > 0)
-		cli_warn("rows whose count is not 1 are left out, as they hold no single value");
+		cli_warn(
+		    "rows whose count is not 1 are left out, as they are sums of several values");
 	if (timeless > 0 && has_window)
 		cli_warn("rows with no time are left out by -W");
 	else if (timeless > 0 && timeless < kept)

@@ -8,9 +8,9 @@ static const struct program program = {
     .name = "flameplot",
     .letters = "Fk:T:",
     .synopsis = "[-F] [-k keys] [-T title] [file ...]",
-    .help = "Draw a flame graph of self by stack, as SVG.\n\n"
-	    "  -F        write folded stacks instead\n"
-	    "  -k keys   put these under each stack, as in -k module\n"
+    .help = "Draw an SVG flame graph, which shows the call paths that cost the most.\n\n"
+	    "  -F        write folded stacks instead, for flamegraph.pl or speedscope\n"
+	    "  -k keys   split the graph by these fields, such as track or module\n"
 	    "  -T title  the picture's title\n\n"
 	    "example: cprofdec profile.call | flameplot -k module > flame.svg\n",
     .draws = true,
@@ -100,7 +100,8 @@ main(int argc, char *argv[])
 	inputs_rows(row);
 	require_drawable(rows, &key);
 	if (total == 0)
-		cli_die("every self is 0, so there is nothing to draw; aggr gives the counts");
+		cli_die("every row has a self cost of 0, so there is nothing to draw; aggr gives "
+			"the counts");
 	flame_finish(&flame);
 	if (folded)
 		flame_fold(&cli_out, &flame);

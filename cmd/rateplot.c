@@ -11,10 +11,10 @@ static const struct program program = {
     .name = "rateplot",
     .letters = "k:ST:W:",
     .synopsis = "[-S] [-k keys] [-T title] [-W from:to] [file ...]",
-    .help = "Draw how much each key used or did over time, as SVG: a share of the time for\n"
-	    "spans and instructions, and a rate for anything else that is counted.\n\n"
-	    "  -k keys     as for aggr (module,name)\n"
-	    "  -S          draw running totals\n"
+    .help = "Draw an SVG chart over time: CPU load for timed calls and instructions, and a\n"
+	    "rate for anything else that is counted.\n\n"
+	    "  -k keys     group by these fields, with a strip for each group (module,name)\n"
+	    "  -S          draw running totals instead\n"
 	    "  -T title    the picture's title\n" WINDOW_HELP "\n"
 	    "example: renodedec metrics.dump | rateplot > rates.svg\n",
     .draws = true,
@@ -97,7 +97,7 @@ row(struct in *in, const struct ev *e)
 	if (key_of(&key, in, e, &cells) < 0)
 		return -1;
 	if ((line = map_get(&lines, cells)) == NULL)
-		return in_limit(in, "50,000 lines: use a coarser key");
+		return in_limit(in, "50,000 lines: group by fewer fields with -k");
 	if ((panel = map_get(&panels, e->unit)) == NULL)
 		return in_limit(in, "12 units, each of which is a panel");
 	if (line->swatch == NULL)

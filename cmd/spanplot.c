@@ -10,7 +10,7 @@ static const struct program program = {
     .name = "spanplot",
     .letters = "T:W:",
     .synopsis = "[-T title] [-W from:to] [file ...]",
-    .help = "Draw spans as an SVG timeline, with a row for each track.\n\n"
+    .help = "Draw spans (timed calls) as an SVG timeline, with a row for each thread or CPU.\n\n"
 	    "  -T title    the picture's title\n" WINDOW_HELP "\n"
 	    "example: xousdec p.bin | spanpair | spanplot > timeline.svg\n",
     .draws = true,
@@ -33,7 +33,7 @@ check_clock(struct in *in, const struct ev *e)
 		return 0;
 	if (!ev_isclock(e->unit))
 		return in_unusable(
-		    in, "a span in %.*s has no length of time: rateplot draws it", QUOTE(e->unit));
+		    in, "a span in %.*s is not a length of time: use rateplot", QUOTE(e->unit));
 	if (window_checkclock(&window, in, e->unit) < 0)
 		return -1;
 	t.axis.unit = arena_copy(&t.tracks.arena, e->unit);
@@ -183,7 +183,7 @@ check_drawable(void)
 	if (cli_failed() && t.bars.all.n == 0)
 		cli_exit(CLI_ERROR);
 	if (spans == 0 && timeless > 0 && !cli_failed())
-		cli_die("the rows have no times, so they make no timeline: flameplot draws them");
+		cli_die("the rows have no times, so there is no timeline to draw: use flameplot");
 	if (spans == 0 && samples > 0 && !cli_failed())
 		cli_die("only samples here: rateplot and flameplot draw them, and pccalls | "
 			"spanpair makes spans of instructions");
@@ -194,8 +194,9 @@ check_drawable(void)
 		cli_warn("samples, and rows with no time, are left out: rateplot and flameplot "
 			 "draw them");
 	if (t.bars.band > 0)
-		cli_warn("there are over %d tracks, so each row holds %u; choose some with awk, or "
-			 "a window with -W",
+		cli_warn(
+		    "there are over %d tracks, so each row holds %u; choose some with evgrep, or "
+		    "a window with -W",
 		    BARMERGE_MAXROWS, 1U << t.bars.band);
 }
 

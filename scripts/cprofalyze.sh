@@ -1,13 +1,14 @@
 #!/bin/sh
 # cprofalyze: list the call paths of each process in MINIX call profiles.
 name=cprofalyze synopsis='mhz [-f] [-aoct] [-i] [-n lines] file ...'
-help='List the call paths of each process in MINIX call profiles, at this clock rate.
+help='List the call paths of each process in MINIX call profiles.
+mhz is the clock rate of the CPU that was profiled.
 
   -a        sort by path (the default)
   -c        sort by calls
   -f        give totals for each function instead of each path
   -i        write every path in full, with no ---
-  -n lines  list no more than this for each process
+  -n lines  list at most this many for each process
   -o        keep the order of the file
   -t        sort by time
 

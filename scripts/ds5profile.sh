@@ -1,11 +1,12 @@
 #!/bin/sh
 # ds5profile: the 20 costliest functions in a DS-5 trace report.
 name=ds5profile synopsis='[-l] -s symbols [-s symbols ...] -t trace'
-help='List the 20 costliest functions in a DS-5 trace report: by module, then by name alone.
+help='List the 20 costliest functions in a DS-5 trace report, first with their
+modules, and then by name alone.
 
-  -l                  skip bad lines, and make other damage a warning
-  -s, --symbols file  symbols, in any form that symjoin takes
-  -t, --trace file    the report
+  -l                  skip bad lines; if the report is cut, warn and exit 0
+  -s, --symbols file  an ELF file, or other symbols that symjoin takes
+  -t, --trace file    the trace report
 
 example: ds5profile -t trace.txt -s fw.elf'
 # shellcheck source=scripts/common.sh

@@ -1,11 +1,12 @@
 #!/bin/sh
 # edk2syms: turn an edk2 boot log into symjoin's operands.
 name=edk2syms synopsis='[-r from=to ...] [file]'
-help="Write symjoin's operands, one a line, for the modules that an edk2 boot log loads.
+help="Print file@address for each module in an edk2 boot log, as arguments to symjoin.
 
   -r from=to  change the start of the build machine's paths
 
-example: ds5dec trace.txt | symjoin \$(edk2syms -r /build=. boot.log) | aggr | topn 20"
+example: ds5dec trace.txt | symjoin \$(edk2syms -r /build/DEBUG=. boot.log) |
+    aggr | topn 20"
 # shellcheck source=scripts/common.sh
 . "$(dirname "$0")/common.sh"
 
@@ -190,6 +191,6 @@ elif [ -s "$work/missing" ]; then
 	say "none of the files is here, such as $example: say where they are with -r from=to"
 	stage cat "$work/missing"
 else
-	die "$log: no add-symbol-file line: it takes the serial log of a DEBUG build for Arm"
+	die "$log: no add-symbol-file line: give the serial log of a DEBUG build for Arm"
 fi
 finish

@@ -3,7 +3,7 @@
 name=execution_graph synopsis='[-o file] [-v 0|1] file'
 help='Give the time per frame in a TIDL timestamp log, and chart its frames as SVG.
 
-  -o file            where to write the chart (the name of the log, with .svg, in this folder)
+  -o file            where to write the chart (./NAME.svg for NAME.log)
   -v, --verbosity n  0 for a summary, 1 for every call (0)
 
 example: execution_graph -v 1 timestamp.log'

@@ -1,11 +1,12 @@
 #!/bin/sh
 # metrics_visualizer: four charts of running sums from a Renode metrics dump.
 name=metrics_visualizer synopsis='[-l] [--no-dialogs] [--real-time] [-o dir] file'
-help='Draw instructions.svg, memory.svg, peripherals.svg and exceptions.svg from a Renode dump.
+help='Draw instructions.svg, memory.svg, peripherals.svg and exceptions.svg from a
+Renode metrics dump.
 
-  -l                make damage a warning, as for a run that was killed
+  -l                if the dump is cut or corrupt, warn and exit 0
   --no-dialogs      does nothing: no window is ever opened
-  -o, --output dir  where to write them (.)
+  -o, --output dir  the folder for the charts (the current one)
   --real-time       use the real time of the host instead of virtual time
 
 example: metrics_visualizer metrics.dump -o charts'

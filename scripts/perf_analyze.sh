@@ -5,8 +5,8 @@ help='List a Xous performance log in ms, with a column for each open timer.
 
   --average n  average file1.bin to filen.bin instead
   --file file  the log, or with --average the start of their names
-  -f files     name source files, as for xousdec
-  -p pids      name processes, as for xousdec
+  -f files     take the names of source files from this file, as xousdec does
+  -p pids      take the names of processes from this file, such as a build log
 
 example: perf_analyze --file p.bin'
 # shellcheck source=scripts/common.sh
