@@ -79,6 +79,7 @@ checks() { exits "$1" 'budget limits table | sed 1d; exit ${PIPESTATUS[0]}' && i
 	limits 'max<1s' && fails 'budget limits table' 'table:5: ' 'not in ns'
 	limits 'name=step count<1s' && fails 'budget limits table' 'not in ns'
 	limits 'unit=ns max<1s' && exits 0 'budget limits table'
+	tsv 'max unit name' '5 ns step' >moved && fails 'budget limits moved' 'comes before unit'
 	fails 'budget limits </dev/null' empty
 	span 0 5 a >events && fails 'budget limits events' 'events'
 }
