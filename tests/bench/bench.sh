@@ -81,13 +81,17 @@ race 'topn 20' 'topn 20 spans.large' 'sort | head -20' 'sort -k3,3nr spans.large
 alike 'cut -f 3 ours.out' 'cut -f 3 theirs.out'
 race "cat | $sums" "cat spans.large | $sums" 'cat | cat' 'cat spans.large | cat >/dev/null' "$rows" 0.4
 alike 'cat ours.out' "$sums spans.large"
-if found duckdb; then
-	race aggr 'aggr spans.half' 'DuckDB, quantiles' "duckdb -csv -noheader -c \"select column09, column10, count(*), sum(column02),
-		sum(column03), min(column02), quantile_disc(column02, [0.5, 0.95, 0.99]), max(column02), avg(column02)
-		from read_csv('spans.half', delim='\t', header=false, quote='') group by all\"" "$half" 4 "$half"
-	# Percentiles are exact up to 10,000 values a group.
+# ranked PEER QUANTILES TARGET. Only groups of up to 10,000 values are sure to have exact percentiles.
+ranked() {
+	race aggr 'aggr spans.half' "$1" "duckdb -csv -noheader -c \"select column09, column10, count(*), sum(column02), sum(column03),
+		min(column02), $2, max(column02), avg(column02)
+		from read_csv('spans.half', delim='\t', header=false, quote='') group by all\"" "$half" "$3" "$half"
 	alike 'awk "NR > 1 && \$4 <= 10000 { print \$1, \$2, \$4, \$5, \$6, \$8, \$10, \$11, \$12, \$13 }" ours.out | sort' \
-		'tr -d "\"[] " <theirs.out | awk -F , "\$3 <= 10000 { NF = 10; print }" | sort'
+		'tr -d "\"[] " <theirs.out | cut -d , -f 1-10 | tr , " " | awk "\$3 <= 10000" | sort'
+}
+if found duckdb; then
+	ranked 'DuckDB, 3 ranks' 'quantile_disc(column02, 0.5), quantile_disc(column02, 0.95), quantile_disc(column02, 0.99)' 4
+	ranked '  as one list' 'quantile_disc(column02, [0.5, 0.95, 0.99])' -
 fi
 race evjson 'evjson spans.half >/dev/null' 'aggr, four sums' "$sums spans.half" "$half" 0.25 "$half"
 alike 'evjson spans.half | grep -c "^{.ph.:.X"' 'awk "NR > 1 { n += \$4 } END { print n }" theirs.out'
