@@ -1,5 +1,5 @@
-# Events and tables that release 1.0.0 wrote, with commands that read them. Nothing in compat/
-# may change: a later release adds a folder of its own, and passes these as they are.
+# Files that each release read or wrote, with commands that use them. Nothing in compat/ may
+# change: a later release adds a folder of its own, and passes these as they are.
 # shellcheck disable=SC2016,SC2154
 load helpers/common
 
