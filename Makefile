@@ -16,7 +16,7 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(LIBRARY) $(LDLIBS) -l
 VERSION := $(shell sed -n 's/^.define VERSION "\(.*\)"/\1/p' lib/cli/args.c)
 LIB_SOURCES = $(wildcard lib/*/*.c lib/*/*/*.c)
 SOURCES = $(LIB_SOURCES) $(wildcard cmd/*.c tests/tools/*.c tests/fuzz/*.c tests/fuzz/common/*.c)
-FIRMWARE = $(wildcard tests/firmware/*.c tests/firmware/*/*.c)
+FIRMWARE = $(wildcard tests/firmware/*.c tests/firmware/*/*.c tests/tutorial/*.c)
 HEADERS = $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h tests/*/*/*.h)
 SHELL_SOURCES = $(wildcard .ci/run scripts/*.sh tests/*/*.bash tests/*.bats tests/*/*.bats tests/*.sh tests/*/*.sh) tests/gen/gen tests/tools/fake-addr2line
 PAGES = $(wildcard man/*.[157])
@@ -100,7 +100,7 @@ lint-man:
 	cd man && mandoc -Tlint $(notdir $(PAGES))
 
 tidy/%: always
-	clang-tidy --quiet $* -- $(REQUIRED) -fno-caret-diagnostics $(if $(findstring firmware,$*),--target=thumbv7em-none-eabi -ffreestanding -Wno-unknown-attributes)
+	clang-tidy --quiet $* -- $(REQUIRED) -fno-caret-diagnostics $(if $(filter $(FIRMWARE),$*),--target=thumbv7em-none-eabi -ffreestanding -Wno-unknown-attributes)
 
 # ORIGINALS names the folder of the tools that profpipe replaces.
 bench: tools
@@ -119,19 +119,21 @@ $(HARNESSES:%=$(BUILD)/fuzzer-%): $(BUILD)/fuzzer-%: $(FUZZ_OBJ)/%.o $(FUZZ_OBJ)
 
 pictures: all
 	$(BUILT) && cd tests/data && \
-	xousdec p.bin | spanpair | spanplot -T 'A stalled flash write in a Xous log' -W 43.03s:43.13s >../../man/timeline.svg && \
-	retracedec trace.bin | symjoin fw.elf | pccalls | spanpair | flameplot -T 'Cortex-M4 firmware, traced in Renode' >../../man/flame.svg
+	retracedec rtos.bin | symjoin rtos.elf | pcthreads | pccalls | spanpair | \
+	    spanplot -T 'Threads of a small RTOS on a Cortex-M, traced in Renode' -W 2800:7000 >../../man/threads.svg
 
 # NAMES=NAME makes only that program's.
 samples: tools
 	$(BUILT) sh tests/data/make.sh $(NAMES)
 
 ROOT = $(DESTDIR)$(PREFIX)
+TUTORIAL = Makefile board.c board.h board.ld logger.c
 install: all
-	mkdir -p "$(ROOT)/bin" "$(ROOT)/include/profpipe" "$(ROOT)/share/profpipe"
+	mkdir -p "$(ROOT)/bin" "$(ROOT)/include/profpipe" "$(ROOT)/share/profpipe/tutorial"
 	install -m 755 $(COMMANDS:%=$(BUILD)/%) "$(ROOT)/bin"
 	install -m 644 scripts/report.mk "$(ROOT)/include/profpipe"
 	install -m 644 scripts/xous-pids-2022.txt "$(ROOT)/share/profpipe"
+	install -m 644 $(TUTORIAL:%=tests/tutorial/%) "$(ROOT)/share/profpipe/tutorial"
 	for n in 1 5 7; do \
 	    mkdir -p "$(ROOT)/share/man/man$$n" && install -m 644 man/*.$$n "$(ROOT)/share/man/man$$n" || exit; \
 	done
@@ -140,7 +142,8 @@ uninstall:
 	for name in $(COMMANDS); do rm -f "$(ROOT)/bin/$$name"; done
 	for page in $(notdir $(PAGES)); do rm -f "$(ROOT)/share/man/man$${page##*.}/$$page"; done
 	rm -f "$(ROOT)/include/profpipe/report.mk" "$(ROOT)/share/profpipe/xous-pids-2022.txt"
-	-rmdir "$(ROOT)/include/profpipe" "$(ROOT)/share/profpipe"
+	for file in $(TUTORIAL); do rm -f "$(ROOT)/share/profpipe/tutorial/$$file"; done
+	-rmdir "$(ROOT)/include/profpipe" "$(ROOT)/share/profpipe/tutorial" "$(ROOT)/share/profpipe"
 
 DIST = profpipe-$(VERSION)
 dist:

@@ -1,5 +1,5 @@
-# Runs every example in the manual and the README: a line that starts with "$ ", in a copy of
-# data/. It must succeed, and the lines under it, if any, must be what a terminal shows.
+# Runs every example in the manual and the README: a line that starts with "$ ". It must succeed,
+# and the lines under it, if any, must be what a terminal shows. Most run in a copy of data/.
 # shellcheck disable=SC2016,SC2154,SC2034
 load helpers/common
 
@@ -12,12 +12,24 @@ extract() {
 		inside { print >(file ".out") }'
 }
 
+tutorial=$root/man/profpipe-tutorial.7
 outside='mlr duckdb sqlite3 datamash c++filt parallel jq make renode qemu-system-arm arm-none-eabi-addr2line'
+
+built() { dirname "$(command -v spanplot)"; }
+
+# check PAGE EXAMPLE RUNNER
+check() {
+	try "HOME=$PWD MAKEFLAGS=-s $3 'sh $2 2>&1' >shown; code=\$?; tr -d '\r' <shown; exit \$code"
+	command="${1##*/}: $(cat "$2")"
+	[ "$status" = 0 ] || grep -q 'echo \$?' "$2" || fail 'the example fails'
+	[ ! -f "${2%.sh}.out" ] || expand out | diff "${2%.sh}.out" - || fail 'it shows something else'
+}
 
 # examples PROGRAM: runs those that use it, and those on their pages that need only the toolkit.
 examples() {
 	local ran=0 uses runner
-	for page in "$root"/man/*.[157] "$root/README.md"; do
+	for page in "$root"/man/*.[157]; do
+		[ "$page" != "$tutorial" ] || continue
 		grep -qF -e "$1" "$page" || continue
 		rm -rf page && cp -R "$data" page && cd page || exit
 		cp -R "$tests/example" "$tests/firmware" .
@@ -28,10 +40,7 @@ examples() {
 			[ "$uses" = "$1" ] || [ -z "$uses" ] || continue
 			# Other programs would colour a terminal.
 			[ -z "$uses" ] && runner=terminal || runner='sh -c'
-			try "HOME=$PWD MAKEFLAGS=-s $runner 'sh $example 2>&1' >shown; code=\$?; tr -d '\r' <shown; exit \$code"
-			command="${page##*/}: $(cat "$example")"
-			[ "$status" = 0 ] || grep -q 'echo \$?' "$example" || fail 'the example fails'
-			[ ! -f "${example%.sh}.out" ] || expand out | diff "${example%.sh}.out" - || fail 'it shows something else'
+			check "$page" "$example" "$runner"
 			[ "$uses" != "$1" ] || ran=$((ran + 1))
 		done
 		cd ..
@@ -61,9 +70,46 @@ examples() {
 	done
 }
 
-@test "the README's pictures are what make pictures draws" {
+@test "the tutorial works from an installed toolkit" {
+	needs make arm-none-eabi-gcc arm-none-eabi-addr2line qemu-system-arm
+	exits 0 'make -C "$root" -o all install BUILD="$(built)" DESTDIR= PREFIX="$PWD/prefix"'
+	PATH=$PWD/prefix/bin:$PATH
+	mkdir empty && cd empty && extract "$tutorial"
+	# The page's figures hold only for the versions that it names.
+	case "$(arm-none-eabi-gcc -dumpversion) $(qemu-system-arm --version)" in
+	12.2.*' version 7.2.'*) ;;
+	*) rm example.*.out ;;
+	esac
+	for example in example.*.sh; do check "$tutorial" "$example" terminal; done
+	has out FAIL && has profpipe-out/report.md strlen
+}
+
+@test "the README's examples work at the top of the source, the first with nothing on PATH" {
+	local bare=$PWD/bare
+	mkdir build bare && ln -s "$(built)"/* build && ln -s "$tests" tests
+	ln -s "$(command -v sh)" bare
+	extract "$root/README.md"
+	check README.md example.001.sh "env PATH=$bare $(command -v terminal)"
+	for example in example.*.sh; do check README.md "$example" terminal; done
+}
+
+@test "the README says what to type for each decoder, and it works" {
+	sed -n '/^| what you have/,/^$/s/.*| `\(.*\)` |$/\1/p' "$root/README.md" | tr -d '\134' >typed
+	for p in $decoders; do
+		exits 0 "cd \"\$data\" && $(grep "^$p " typed)"
+		[ "$(wc -l <out)" -gt 1 ] || fail "$p gives no rows"
+	done
+}
+
+@test "the README's picture is what make pictures draws" {
 	needs make
 	mkdir man && mkdir tests && cp -R "$data" tests/
-	exits 0 'make -f "$root/Makefile" -o all pictures BUILD="$(dirname "$(command -v spanplot)")"'
-	for picture in timeline flame; do cmp "man/$picture.svg" "$root/man/$picture.svg"; done
+	exits 0 'make -f "$root/Makefile" -o all pictures BUILD="$(built)"'
+	cmp man/threads.svg "$root/man/threads.svg"
+	agree 'ls man' 'cd "$root/man" && ls -- *.svg'
+}
+
+@test "the demo fits two screens, with the line that the build prints" {
+	exits 0 'sh "$tests/demo.sh"' && has out FAIL
+	awk 'length > 80 || NR > 47 { exit 1 }' out
 }
