@@ -1,4 +1,7 @@
 /* ctfdec: decode CTF traces from Zephyr and barectf. */
+#include <dirent.h>
+#include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/inputs.h"
@@ -11,9 +14,9 @@ static const struct program program = {
     .help = "Decode CTF 1.8 streams from Zephyr or barectf to events, in ns. Starts and stops\n"
 	    "are in the modules task (named after the thread), idle, os and isr. Any other\n"
 	    "event is a mark in the module event, with its name, and its fields as attrs.\n\n"
-	    "  -C           make kernel and function calls starts and stops, by thread\n"
-	    "  -l           make damage a warning\n"
-	    "  -M metadata  the trace's metadata (the file \"metadata\" beside the stream)\n\n"
+	    "  -C           time kernel and function calls too, on a track for each thread\n"
+	    "  -l           if the stream is corrupt, warn and exit 0\n"
+	    "  -M metadata  the trace's metadata (default: \"metadata\" beside the stream)\n\n"
 	    "example: ctfdec channel0_0 | spanpair | aggr\n",
 };
 
@@ -49,6 +52,48 @@ decode_beside(struct in *in, const struct sink *sink, const void *options)
 	return in_result(in);
 }
 
+/* As in CTF, a stream is any regular file but the metadata and hidden files. */
+static bool
+is_stream(const char *path, const char *name)
+{
+	struct stat st;
+
+	return name[0] != '.' && strcmp(name, "metadata") != 0 && stat(path, &st) == 0 &&
+	    S_ISREG(st.st_mode);
+}
+
+/* Other CTF readers take a trace's folder. If `folder` is one, says what to name instead. */
+static void
+suggest_streams(const char *folder)
+{
+	enum { MOST_SHOWN = 4 };
+	struct dirent **entries;
+	struct buf path = {0}, shown = {0};
+	int n = scandir(folder, &entries, NULL, alphasort), streams = 0;
+	const char *slash = str_afterlast(str_of(folder), '/').n > 0 ? "/" : "";
+
+	if (n < 0)
+		return;
+	for (int i = 0; i < n; i++) {
+		path.n = 0;
+		buf_printf(&path, "%s%s%s", folder, slash, entries[i]->d_name);
+		if (is_stream(path.p, entries[i]->d_name) && ++streams <= MOST_SHOWN)
+			buf_printf(&shown, "%s%s", streams > 1 ? ", " : "", path.p);
+		free(entries[i]);
+	}
+	if (streams > MOST_SHOWN)
+		buf_printf(&shown, " and %d more", streams - MOST_SHOWN);
+	if (streams == 0)
+		cli_fail(
+		    "%s: name a stream file, such as channel0_0; this folder has none", folder);
+	else
+		cli_fail("%s: name %s stream file in it: %s", folder, streams > 1 ? "a" : "the",
+		    shown.p);
+	free(entries);
+	buf_free(&path);
+	buf_free(&shown);
+}
+
 int
 main(int argc, char *argv[])
 {
@@ -66,5 +111,8 @@ main(int argc, char *argv[])
 	if (path != NULL && !inputs_read(path, KINDS_METADATA, tsdl_read, &metadata))
 		cli_exit(CLI_ERROR);
 	inputs_decode(path != NULL ? ctf_decode : decode_beside, &options);
+	for (int i = 0; i < args.noperands; i++)
+		if (strcmp(args.operands[i], "-") != 0)
+			suggest_streams(args.operands[i]);
 	cli_exit(CLI_DONE);
 }

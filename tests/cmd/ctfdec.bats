@@ -126,6 +126,16 @@ babeltrace_rows() {
 		sed 's/^\[0*\([0-9]*\)\.\([0-9]*\)\]/\1\2/; s/^0*//; s/: *{* */ /; s/ *}$//; s/ = /=/g; s/, /;/g; s/"//g; s/ $/ -/'
 }
 
+@test "given a trace's folder, it says which file to name" {
+	mkdir -p trace/index && cp "$data/zephyr/metadata" trace/ && : >trace/.hidden
+	fails 'ctfdec trace' 'trace: Is a directory' 'this folder has none'
+	cp "$data/zephyr/channel0_0" trace/
+	fails 'ctfdec trace' 'trace: name the stream file in it: trace/channel0_0'
+	fails 'ctfdec -l -M trace/metadata trace/ trace/channel0_0' 'in it: trace/channel0_0' && has out sensor
+	touch trace/e trace/b trace/a trace/d
+	fails 'ctfdec trace' 'name a stream file in it: trace/a, trace/b, trace/channel0_0, trace/d and 1 more'
+}
+
 @test "babeltrace2 agrees on random bit fields, in both byte orders" {
 	needs babeltrace2
 	mkdir trace
