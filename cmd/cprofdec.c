@@ -6,13 +6,13 @@ static const struct program program = {
     .name = "cprofdec",
     .letters = "ilm:o:",
     .synopsis = "[-il] [-m mhz] [-o style] [file ...]",
-    .help = "Decode MINIX call profiles to events. Each call path is a sample in cycles, with\n"
-	    "no time. Its module is the process, its name is the path's last function, its\n"
-	    "stack is the rest, and its count is the calls.\n\n"
+    .help = "Decode MINIX call profiles to events: a sample for each call path, with its\n"
+	    "cycles and its count of calls, but no time. The module is the process, the name\n"
+	    "is the path's last function, and the stack is its callers.\n\n"
 	    "  -i        list the processes instead, with how many paths each has\n"
-	    "  -l        make damage a warning\n"
-	    "  -m mhz    give ns at this clock rate, instead of cycles\n"
-	    "  -o style  tsv, text or md, for -i (text on a terminal)\n\n"
+	    "  -l        if the file is cut or corrupt, warn and exit 0\n"
+	    "  -m mhz    the CPU's clock rate, to give ns instead of cycles\n"
+	    "  -o style  tsv, text or md, for -i (default text on a terminal)\n\n"
 	    "example: cprofdec -m 800 profile.call | aggr | topn 20\n",
 };
 

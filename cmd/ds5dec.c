@@ -6,14 +6,14 @@ static const struct program program = {
     .name = "ds5dec",
     .letters = "A:c:lm:",
     .synopsis = "[-l] [-A isa] [-c columns] [-m mhz] [file ...]",
-    .help = "Decode Arm DS-5 trace reports to events. Each instruction is a sample of its\n"
-	    "cycles (or of 1 insns, if the report has none), with its addr. Its name is the\n"
-	    "report's function, if any; symjoin supplies names and modules. Other rows are\n"
-	    "marks, in the modules exception and trace.\n\n"
+    .help = "Decode Arm DS-5 trace reports to events: a sample for each instruction, with its\n"
+	    "address and its cycles (or 1 in the unit insns, if the report has no cycles).\n"
+	    "The name is the report's function, if any; symjoin adds names and modules.\n"
+	    "Other rows of the report become marks, in the modules exception and trace.\n\n"
 	    "  -A isa      thumb, arm or arm64, for opcodes with no disassembly\n"
-	    "  -c columns  the columns of a report with no header (Address,Opcode,Detail)\n"
-	    "  -l          skip bad lines, and make other damage a warning\n"
-	    "  -m mhz      give ns at this clock rate, instead of cycles\n\n"
+	    "  -c columns  the columns, if there is no header (default Address,Opcode,Detail)\n"
+	    "  -l          if the file is cut or has bad lines, skip them, warn and exit 0\n"
+	    "  -m mhz      the CPU's clock rate, to give ns instead of cycles\n\n"
 	    "example: ds5dec trace.txt | symjoin fw.elf | aggr | topn 20\n",
 };
 

@@ -6,11 +6,11 @@ static const struct program program = {
     .name = "gmondec",
     .letters = "Cl",
     .synopsis = "[-Cl] [file ...]",
-    .help = "Decode gmon.out, from OpenOCD or -pg, to events. Each address that was hit is a\n"
-	    "sample with no time. Its value and count are the hits, in the unit samples.\n"
-	    "It has no module or name until symjoin supplies them.\n\n"
-	    "  -C  give calls instead, a row for each call site and function called\n"
-	    "  -l  make damage a warning\n\n"
+    .help = "Decode gmon.out, from OpenOCD or gcc -pg, to events: a sample for each address\n"
+	    "that was hit, with no time. Its value and count are the number of hits, in the\n"
+	    "unit samples. symjoin adds the name and module.\n\n"
+	    "  -C  write call counts instead: a row for each call site and function called\n"
+	    "  -l  if the file is cut or corrupt, warn and exit 0\n\n"
 	    "example: gmondec gmon.out | symjoin fw.elf | aggr | topn\n",
 };
 

@@ -8,14 +8,14 @@ static const struct program program = {
     .letters = "D:I:lm:",
     .synopsis = "[-l] [-D prescaler] [-I id] [-m mhz] [file ...]",
     .help = "Decode a Cortex-M's SWO trace (ITM and DWT packets) to events, timed in cycles.\n"
-	    "A PC sample is a sample of 1 samples, with an addr for symjoin to name.\n"
-	    "A handler is a start and a stop in the module isr, with a name such as SysTick,\n"
-	    "or, with no timestamps, a sample of 1 exceptions. Marks are in the modules itm\n"
-	    "(named port0, port1, ...), dwt (watchpoints) and trace.\n\n"
-	    "  -D prescaler  cycles to a count of a timestamp: 1, 4, 16 or 64 (1)\n"
+	    "A PC sample has the unit samples, and an address for symjoin to name.\n"
+	    "An interrupt is a start and a stop in the module isr, named like SysTick; with\n"
+	    "no timestamps, it is a sample in the unit exceptions. Marks are in the modules\n"
+	    "itm (named port0, port1, ...), dwt (watchpoints) and trace (lost data).\n\n"
+	    "  -D prescaler  cycles in one timestamp count: 1 (default), 4, 16 or 64\n"
 	    "  -I id         read TPIU frames, in which the ITM is this source, usually 1\n"
-	    "  -l            make damage a warning, as for a capture with a reset in it\n"
-	    "  -m mhz        the CPU clock, for times in ns and not cycles\n\n"
+	    "  -l            if the capture is corrupt, as after a reset, warn and exit 0\n"
+	    "  -m mhz        the CPU's clock rate, to give ns instead of cycles\n\n"
 	    "example: itmdec fw.swo | symjoin fw.elf | spanpair | aggr | topn 20\n",
 };
 

@@ -15,10 +15,10 @@ static const struct program program = {
 	    "  -B ere   a line that matches is a start\n"
 	    "  -D ere   a line that matches is a sample; its last group is the duration\n"
 	    "  -E ere   a line that matches is a stop\n"
-	    "  -l       skip bad lines\n"
+	    "  -l       skip bad lines, warn and exit 0\n"
 	    "  -M ere   a line that matches is a mark\n"
 	    "  -m mhz   the rate of a counter, to give ns and not cycles\n"
-	    "  -P ere   another kind of stamp; its first group is the time\n"
+	    "  -P ere   a pattern for another kind of stamp; its first group is the time\n"
 	    "  -w bits  the width of a counter that wraps\n\n"
 	    "example: logdec boot.log | spanlaps | topn\n"
 	    "         logdec -B 'START (.*)' -E 'STOP (.*)' uart.log | spanpair | aggr\n",

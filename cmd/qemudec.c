@@ -6,12 +6,12 @@ static const struct program program = {
     .name = "qemudec",
     .letters = "A:l",
     .synopsis = "[-l] [-A isa] [file ...]",
-    .help = "Decode the log of qemu -d in_asm,exec,nochain,int -D fw.log to events.\n"
-	    "Each instruction is a sample of 1 insns, with its addr, on its CPU's track.\n"
-	    "It has no module or name until symjoin supplies them. Its attr flow is call, ret\n"
-	    "or jump if it is one. An interrupt or fault is a mark in the module exception.\n\n"
+    .help = "Decode the log of qemu -d in_asm,exec,nochain,int -D fw.log to events: a sample\n"
+	    "for each instruction, with its address and a value of 1 in the unit insns. Each\n"
+	    "CPU has a track. symjoin adds the name and module. A branch has flow=call, ret\n"
+	    "or jump. An interrupt or a fault is a mark in the module exception.\n\n"
 	    "  -A isa  " ISA_NAMES ", for a log with no disassembly\n"
-	    "  -l      skip bad lines, and make other damage a warning, as for a killed run\n\n"
+	    "  -l      if the file is cut or corrupt, as after a kill, warn and exit 0\n\n"
 	    "example: qemudec fw.log | symjoin fw.elf | pccalls | spanpair | aggr | topn 20\n",
 };
 

@@ -11,10 +11,10 @@ static const struct program program = {
 	    "    unit        module                   name\n"
 	    "    ops         the CPU                  instructions\n"
 	    "    accesses    memory, or a peripheral  read or write\n"
-	    "    exceptions  exception                the emulator's index for it\n\n"
-	    "  -i        print the header instead: layout, CPUs and address ranges\n"
-	    "  -l        make damage a warning, as for a run that was killed\n"
-	    "  -o style  tsv, text or md, for -i (text on a terminal)\n"
+	    "    exceptions  exception                the emulator's number for it\n\n"
+	    "  -i        list the dump's layout, CPUs and address ranges instead\n"
+	    "  -l        if the file is cut or corrupt, as after a kill, warn and exit 0\n"
+	    "  -o style  tsv, text or md, for -i (default text on a terminal)\n"
 	    "  -R        give the host's real time instead of virtual time\n\n"
 	    "example: renodedec metrics.dump | aggr | topn 5\n",
 };

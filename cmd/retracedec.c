@@ -6,11 +6,11 @@ static const struct program program = {
     .name = "retracedec",
     .letters = "A:l",
     .synopsis = "[-l] [-A isa] [file ...]",
-    .help = "Decode Renode execution traces to events. Each instruction is a sample of\n"
-	    "1 insns, with its addr. It has no module or name until symjoin supplies them.\n"
-	    "Its attr flow is call, ret or jump if it is one.\n\n"
-	    "  -A isa  " ISA_NAMES ", where the file does not say\n"
-	    "  -l      skip bad lines, and make other damage a warning, as for a killed run\n\n"
+    .help = "Decode Renode execution traces (cpu CreateExecutionTracing) to events: a sample\n"
+	    "for each instruction, with its address and a value of 1 in the unit insns.\n"
+	    "symjoin adds the name and module. A branch has flow=call, ret or jump.\n\n"
+	    "  -A isa  " ISA_NAMES ", if the file does not say\n"
+	    "  -l      if the file is cut or corrupt, as after a kill, warn and exit 0\n\n"
 	    "example: retracedec trace.bin | symjoin fw.elf | pccalls | spanpair | aggr\n",
 };
 

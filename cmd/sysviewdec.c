@@ -10,7 +10,7 @@ static const struct program program = {
 	    "Starts and stops are in the modules task, idle, os, isr, timer and marker.\n"
 	    "Marks are in ready, api, log, marker and, for lost packets, trace.\n"
 	    "The name is that of the task, interrupt or call, or else its number.\n\n"
-	    "  -l        make damage a warning\n"
+	    "  -l        if the recording is corrupt, warn and exit 0\n"
 	    "  -N names  name the calls of the RTOS, from its SYSVIEW_*.txt\n\n"
 	    "example: sysviewdec motor.SVDat | spanpair | aggr\n",
 };

@@ -9,7 +9,7 @@ static const struct program program = {
     .help = "Decode TI TIDL timestamp logs to starts and stops, in ns, with a track for each\n"
 	    "frame. The module is the device, such as EVE1. The name is frame, a component\n"
 	    "such as eo1, or a call such as eo1:pfw.\n\n"
-	    "  -l  skip bad lines, and make other damage a warning\n\n"
+	    "  -l  if the file is cut or has bad lines, skip them, warn and exit 0\n\n"
 	    "example: tidldec timestamp.log | spanpair | aggr\n",
 };
 

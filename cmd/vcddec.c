@@ -9,8 +9,8 @@ static const struct program program = {
     .help = "Decode a VCD, or a CSV from Saleae or sigrok, to a start and a stop for each\n"
 	    "pulse, in ns. The name is the signal's, the module is its scope, and each\n"
 	    "signal has a track.\n\n"
-	    "  -L           pulses are low, not high\n"
-	    "  -l           skip bad lines, and make other damage a warning\n"
+	    "  -L           time the low pulses, not the high ones\n"
+	    "  -l           if the file is cut or has bad lines, skip them, warn and exit 0\n"
 	    "  -w name,...  read only these signals; a vector gives a span for each value\n\n"
 	    "example: vcddec pins.vcd | spanpair | aggr -c count,min,p99,max\n",
 };

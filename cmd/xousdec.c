@@ -6,14 +6,15 @@ static const struct program program = {
     .name = "xousdec",
     .letters = "f:lm:p:x:",
     .synopsis = "[-l] [-f files] [-m mhz] [-p pids] [-x fields] [file ...]",
-    .help = "Decode Xous performance logs to events, in ns. The module is the process.\n"
-	    "A start or a stop has the name path[index], and a mark has the name path:line.\n"
-	    "With -x, rows are starts and stops named block, or marks named by their code.\n\n"
+    .help = "Decode Xous performance logs to events, timed in ns. The module is the process.\n"
+	    "A START or a STOP is named path[index]; other records are marks named path:line.\n"
+	    "The AES dumps that Xous publishes need -x stop=24,databit=15:8,keybit=7:0.\n\n"
 	    "  -f files   name source files, from lines of: process file-id path\n"
-	    "  -l         make damage a warning\n"
-	    "  -m mhz     the rate of the counter (100)\n"
+	    "  -l         if the dump is cut short, warn and exit 0\n"
+	    "  -m mhz     the counter's rate (default 100)\n"
 	    "  -p pids    name processes, from the image's build log\n"
-	    "  -x fields  split the code another way, as in stop=24,keybit=7:0\n\n"
+	    "  -x fields  split the code into your own fields; with a field called stop, rows\n"
+	    "             are starts and stops named block, and otherwise marks\n\n"
 	    "example: xousdec p.bin | spanpair | topn 20\n",
 };
 

@@ -140,8 +140,8 @@ sum_paths(struct profile *p)
 			above->below += node->self + node->below;
 		if (!node->listed) {
 			in_note(p->in,
-			    "%.*s has paths below %.*s but not that path, as after a reset; it "
-			    "gets no row",
+			    "%.*s has calls made by %.*s but no entry for that caller, as after "
+			    "a reset, so it gets no row",
 			    QUOTE(buf_str(&p->process)), QUOTE(node_name(node)));
 			continue;
 		}

@@ -96,7 +96,8 @@ unwrap(struct decoder *d, uint64_t stamp, uint64_t mask)
 	if (d->rows.has_time && d->metadata->frequency == 0 && mask == UINT32_MAX &&
 	    mask - step < LATEST_STAMP) {
 		in_warn(d->in,
-		    "an event is stamped just before the last, and is given that one's time");
+		    "an event is stamped just before the previous one, and is given that one's "
+		    "time");
 		return 0;
 	}
 	return step;
@@ -114,8 +115,9 @@ set_time(struct decoder *d, uint64_t stamp, uint64_t mask)
 		if (stamp >= d->counter) {
 			step = stamp - d->counter;
 		} else {
-			in_warn(
-			    d->in, "the time goes back, as at a reset or a wrap: a gap marks it");
+			in_warn(d->in,
+			    "the time goes back, as at a reset or a wrap; a row named gap shows "
+			    "where");
 			ctfrows_gap(&d->rows, 0);
 		}
 		d->counter = stamp;

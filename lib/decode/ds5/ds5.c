@@ -304,8 +304,8 @@ sum_up(struct report *r)
 		in_note(in, "the report has no instructions");
 	else if (r->counted && r->clock.count == r->gap_cycles)
 		in_note(in,
-		    "every instruction has 0 cycles: the trace was not cycle-accurate, so use "
-		    "count");
+		    "every instruction has 0 cycles: the trace was not cycle-accurate, so rank by "
+		    "count instead");
 	if (r->gaps > 0)
 		in_note(in,
 		    "%" PRIu64 " cycles belong to no function: they are in %" PRIu64

@@ -145,7 +145,7 @@ explain_garbage(const struct capture *c)
 		    id);
 	else
 		in_wrongkind(c->in,
-		    "no ITM packets, unless by chance: " CHECK_BAUD
+		    "no ITM packets, or so few that they may be noise: " CHECK_BAUD
 		    "; if the TPIU's formatter is on, give -I 1");
 }
 

@@ -81,8 +81,9 @@ renodehead_read(struct renode_head *head, struct in *in)
 	if (t.bad && (cut || t.header.cut))
 		return in_damaged(in, "the dump is cut in its header");
 	if (t.bad)
-		return in_wrongkind(
-		    in, "not a Renode metrics dump: it opens with no list of CPUs and peripherals");
+		return in_wrongkind(in,
+		    "not a Renode metrics dump: it does not begin with a list of CPUs and "
+		    "peripherals");
 	unpack_finish(&t.header);
 	return 0;
 }

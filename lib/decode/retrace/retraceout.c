@@ -93,7 +93,8 @@ retraceout_opcode(struct retrace_out *t, enum isa isa, uint64_t addr, uint32_t o
 	release(t, addr);
 	if (known == ISA_NONE && !t->begun)
 		in_note(t->in,
-		    "opcodes but no known instruction set, so no flow: name it with -A " ISA_NAMES);
+		    "the instruction set is not known, so calls and returns cannot be found: "
+		    "name it with -A " ISA_NAMES);
 	if (isa == ISA_NONE && known == ISA_ARM)
 		arm_or_thumb(t, addr, opcode, size);
 	else if (size == 2 && (known == ISA_RISCV32 || known == ISA_RISCV64))

@@ -30,7 +30,7 @@ parse_field(struct xous_options *o, struct str text)
 	    !num_parse(str_trim(low_text), &low) || high > 31 || low > high)
 		return "a field is name=BIT or name=HIGH:LOW, with bits from 31 down to 0";
 	if (ev_column(name) >= 0 || str_eq(name, STR(ATTR_RECUR)))
-		return "a field cannot have the name of a column, or recur";
+		return "a field cannot have the name of a column, or the name 'recur'";
 	for (size_t i = 0; i < o->nfields; i++)
 		if (str_eq(o->fields[i].name, name))
 			return "a field is named twice";
@@ -165,7 +165,7 @@ sum_up(const struct log *log)
 	if (log->clock.wraps > 3 && log->clock.wraps > log->records / 4)
 		in_note(log->in,
 		    "the counter steps back %" PRIu64
-		    " times: this may be no Xous log, or not start at a record",
+		    " times: this may not be a Xous log, or it may begin in the middle of a record",
 		    log->clock.wraps);
 	if (log->records > 0 && log->starts == 0 && !log->options->custom)
 		in_note(log->in,
