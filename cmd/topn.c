@@ -12,11 +12,12 @@ static const struct program program = {
     .name = "topn",
     .letters = "b:k:o:r",
     .synopsis = "[-r] [-b column] [-k keys] [-o style] [n] [file ...]",
-    .help = "Keep the n (10) largest rows of each unit, largest first.\n\n"
-	    "  -b column  rank by this (value of events, self from aggr, mean from avgruns,\n"
-	    "             or a table's only figure)\n"
-	    "  -k keys    keep n rows for each value of these keys\n"
-	    "  -o style   tsv, text or md (text on a terminal)\n"
+    .help = "Keep the n largest events or table rows (default: 10), largest first. Each unit\n"
+	    "is ranked separately.\n\n"
+	    "  -b column  rank by this column (default: value for events, self for aggr's\n"
+	    "             table, mean for avgruns's, or a table's only column of figures)\n"
+	    "  -k keys    keep n rows for each value of these keys, such as module\n"
+	    "  -o style   tsv, text or md (default: text on a terminal, otherwise tsv)\n"
 	    "  -r         keep the smallest instead\n\n"
 	    "example: xousdec p.bin | spanpair | topn 20\n",
 };
@@ -108,7 +109,7 @@ rank_table(struct in *in, struct tab *t)
 
 	tab_join(&line, t, &t->header);
 	if (saw_events || (header.n > 0 && !str_eq(buf_str(&header), buf_str(&line))))
-		return in_wrongkind(in, "its columns are not those of the input before it");
+		return in_wrongkind(in, "its columns differ from those of the previous file");
 	if (column < 0)
 		return in_wrongkind(in,
 		    "the table has no column %.*s to rank by: give -b one of its figures, which "
@@ -182,7 +183,7 @@ take_count(void)
 	if (word[0] == '\0' || word[strspn(word, "0123456789")] != '\0')
 		return;
 	if (!num_parse(str_of(word), &most) || most == 0)
-		args_fail("'%.200s': the number of rows is from 1 to 2^64-1", word);
+		args_fail("'%.200s': the number of rows must be from 1 to 2^64-1", word);
 	args.operands++;
 	args.noperands--;
 }

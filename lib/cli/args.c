@@ -146,7 +146,7 @@ bool
 args_byself(void)
 {
 	if (strcmp(args.value, "self") != 0 && strcmp(args.value, "value") != 0)
-		args_badvalue("the column is value or self");
+		args_badvalue("the column must be value or self");
 	return strcmp(args.value, "self") == 0;
 }
 
@@ -156,7 +156,8 @@ args_mhz(void)
 	struct rate rate;
 
 	if (!num_parserate(str_of(args.value), &rate))
-		args_badvalue("the clock rate is a number of MHz above 0, such as 100 or 33.33");
+		args_badvalue(
+		    "the clock rate must be a number of MHz above 0, such as 100 or 33.33");
 	if (rate.div / 100 > rate.mul)
 		cli_warn("-m %.200s is over 100 GHz: the rate is in MHz", args.value);
 	return rate;

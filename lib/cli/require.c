@@ -9,11 +9,12 @@ require_values(uint64_t rows, const struct key *key)
 	if (cli_failed())
 		return rows > 0;
 	if (rows == 0 && inputs_points.starts_and_stops > 0)
-		cli_die("only points here: pipe them through spanpair");
+		cli_die(
+		    "the input has starts and stops, but no durations: pipe it through spanpair");
 	if (rows == 0 && inputs_points.marks > 0)
-		cli_die("only points here, all marks: spanlaps times the gaps between them, and "
-			"spanpair needs starts and stops, which xousdec -x makes only from a field "
-			"called stop");
+		cli_die("the input has only marks, which have no duration: spanlaps times the gaps "
+			"between them; spanpair needs starts and stops, which xousdec -x makes "
+			"only from a field called stop");
 	if (rows > 0 && unseen != NULL && unseen->column >= 0)
 		cli_die("-k %.*s: no row has %s", QUOTE(unseen->label),
 		    unseen->column == EV_TIME ? "a time" : "an addr");
@@ -27,7 +28,8 @@ require_drawable(uint64_t rows, const struct key *key)
 {
 	if (require_values(rows, key)) {
 		if (inputs_points.starts_and_stops > 0)
-			cli_warn("starts and stops are left out: pipe them through spanpair");
+			cli_warn("starts and stops have no duration, and are left out: pipe them "
+				 "through spanpair");
 		return;
 	}
 	if (!cli_failed())

@@ -31,7 +31,7 @@ load(struct symtab *symtab, char *operand)
 		path = equals + 1;
 	}
 	if (strcmp(path, "-") == 0)
-		args_fail("the events come on standard input, so the symbols cannot");
+		args_fail("standard input is for the events: give the symbols as a file");
 	if (!inputs_read(path, KINDS_SYMBOLS, symfile_load, symtab))
 		cli_exit(CLI_ERROR);
 	if (symtab->modules.n - first > 1 && (absolute || module.n > 0))
@@ -79,6 +79,6 @@ void
 symbols_checkmatch(uint64_t sought, uint64_t found)
 {
 	if (sought > 0 && found == 0)
-		cli_warn("the symbols match no address: check that they are of this build, and "
+		cli_warn("the symbols match no address: check that they are from this build, and "
 			 "give the load address as file@addr");
 }

@@ -14,7 +14,7 @@ window_parse(struct window *w)
 	w->has_to = end.n > 0;
 	if (strchr(args.value, ':') == NULL || (w->has_from && !quantity_parse(start, &w->from)) ||
 	    (w->has_to && !quantity_parse(end, &w->to)))
-		args_badvalue("a window is like 2ms:3.5ms, 5000:6000 or 1s:");
+		args_badvalue("a window looks like 2ms:3.5ms, 5000:6000 or 1s:");
 	if (w->from.ticks >= w->to.ticks)
 		args_badvalue("the window must end after it starts");
 }
@@ -23,8 +23,9 @@ int
 window_checkclock(const struct window *w, struct in *in, struct str clock)
 {
 	if ((w->from.in_ns || w->to.in_ns) && !str_eq(clock, STR(UNIT_NS)))
-		return in_unusable(
-		    in, "-W is in time, but the clock is %.*s: give bare numbers", QUOTE(clock));
+		return in_unusable(in,
+		    "-W has a unit of time, but the input is timed in %.*s: give bare numbers",
+		    QUOTE(clock));
 	return 0;
 }
 

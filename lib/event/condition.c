@@ -85,7 +85,7 @@ condition_parse(struct condition *c, struct str word)
 	if (!split(c, word) || c->key.n == 0 || c->value.n == 0)
 		return CONDITION_FORM;
 	if (ascii_isblank(c->key.p[c->key.n - 1]) || ascii_isblank(c->key.p[0]))
-		return "leave out the blanks round the operator, as in value>2ms";
+		return "leave out the spaces around the operator, as in value>2ms";
 	if (c->op == CONDITION_EQUAL && str_has(STR("=~<>"), c->value.p[0]))
 		return "the operators are =, !=, ~, !~, <, <=, > and >=, as in name=fft; for a "
 		       "value that begins with such a sign, use ~";
@@ -93,7 +93,7 @@ condition_parse(struct condition *c, struct str word)
 		return compile(c);
 	parse_value(c);
 	if (c->op >= CONDITION_BELOW && !c->is_number)
-		return "it compares with a number or a time, as in count>=24, addr<0x8000 or "
+		return "this operator needs a number or a time, as in count>=24, addr<0x8000 or "
 		       "value>1.5ms; the units are ns, us, ms and s";
 	return NULL;
 }

@@ -23,7 +23,7 @@ key_parsefield(struct key_field *f, struct str label)
 		return NULL;
 	if (f->column == EV_ADDR && num_parseany(width, &f->width.ticks) && f->width.ticks > 0)
 		return NULL;
-	return "a bucket is like time/10ms, value/1us, self/100 or addr/256";
+	return "a bucket looks like time/10ms, value/1us, self/100 or addr/256";
 }
 
 const char *

@@ -63,7 +63,7 @@ keeps() { quiet "evgrep $1 in | cut -f 11" && is "${@:2}"; }
 	warns 'evgrep name=none table table' 'no row matches' && is 'name unit count max'
 	fails "evgrep 'max>1ms' table" 'not in ns'
 	fails 'evgrep p99=1 table' 'no column p99' 'name, unit, count, max'
-	fails 'evgrep table in' 'cannot follow' && fails 'evgrep in table' 'not those'
+	fails 'evgrep table in' 'cannot follow' && fails 'evgrep in table' 'columns differ'
 	fails 'grep fft table | topn' evgrep
 	fails 'grep fft table | rundiff -b max table -' evgrep
 }
