@@ -28,6 +28,21 @@ str_seeknocase(struct str *s, const char *needle)
 	return false;
 }
 
+bool
+str_holdsnocase(struct str s, const char *needle)
+{
+	return str_seeknocase(&s, needle);
+}
+
+bool
+str_dropsuffix(struct str *s, struct str suffix)
+{
+	if (s->n <= suffix.n || !str_eq(str_from(*s, s->n - suffix.n), suffix))
+		return false;
+	s->n -= suffix.n;
+	return true;
+}
+
 struct str
 str_afterlast(struct str s, int sep)
 {

@@ -26,6 +26,10 @@ int str_cmp(struct str a, struct str b);
 
 /* If s holds the needle, in any letter case, moves s past it. */
 bool str_seeknocase(struct str *s, const char *needle);
+bool str_holdsnocase(struct str s, const char *needle);
+
+/* If s is longer than the suffix and ends with it, takes the suffix off. */
+bool str_dropsuffix(struct str *s, struct str suffix);
 
 struct str str_afterlast(struct str s, int sep); /* all of s if no sep */
 
@@ -102,6 +106,16 @@ static inline bool
 str_begins(struct str s, struct str prefix)
 {
 	return s.n >= prefix.n && memcmp(s.p, prefix.p, prefix.n) == 0;
+}
+
+/* If s begins with the prefix, moves s past it. */
+static INLINE bool
+str_skip(struct str *s, struct str prefix)
+{
+	if (!str_begins(*s, prefix))
+		return false;
+	*s = str_from(*s, prefix.n);
+	return true;
 }
 
 /* If s begins with the prefix, in any letter case, moves s past it. */

@@ -1,17 +1,12 @@
 #include "cpu/zcm.h"
 
-static bool
-holds(struct str text, const char *needle)
-{
-	return str_seeknocase(&text, needle);
-}
-
 enum zcm
 zcm_ofmodel(struct str model)
 {
 	if (!str_seeknocase(&model, "rv32") && !str_seeknocase(&model, "rv64"))
 		return ZCM_UNKNOWN;
-	if (holds(model, "zcmp") || holds(model, "zcmt") || holds(model, "zce"))
+	if (str_holdsnocase(model, "zcmp") || str_holdsnocase(model, "zcmt") ||
+	    str_holdsnocase(model, "zce"))
 		return ZCM_PRESENT;
 	/* c.fsdsp needs D, which G includes. The single letters come before the longer names. */
 	for (size_t i = 0; i < model.n && !str_has(STR("_sxz"), ascii_lower(model.p[i])); i++)

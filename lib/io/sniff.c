@@ -47,7 +47,7 @@ sniff_isarchive(struct str head)
 {
 	return str_begins(head, STR("PK\3\4")) || str_begins(head, STR("\3757zXZ")) ||
 	    str_begins(head, STR("\x28\xb5\x2f\xfd")) ||
-	    (str_begins(head, STR("BZh")) && sniff_holds(head, "1AY&SY"));
+	    (str_begins(head, STR("BZh")) && str_holdsnocase(head, "1AY&SY"));
 }
 
 struct str
@@ -68,12 +68,6 @@ sniff_anyline(struct str head, sniff_probe *probe)
 		if (probe(sniff_nextline(&head)))
 			return true;
 	return false;
-}
-
-bool
-sniff_holds(struct str line, const char *needle)
-{
-	return str_seeknocase(&line, needle);
 }
 
 bool

@@ -16,8 +16,7 @@ bool sniff_isarchive(struct str head); /* zip, xz, zstd or bzip2 */
 struct str sniff_nextline(struct str *rest);
 bool sniff_anyline(struct str head, sniff_probe *probe);
 
-/* These ignore letter case. A cell may be in quotes. */
-bool sniff_holds(struct str line, const char *needle);
+/* The cell may be in quotes, and in any letter case. */
 bool sniff_hascell(struct str line, int sep, const char *word);
 
 #endif

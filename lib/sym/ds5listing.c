@@ -1,7 +1,6 @@
 #include "sym/ds5listing.h"
 #include "sym/symname.h"
 #include "io/csv.h"
-#include "io/sniff.h"
 
 enum part { FILES, SYMBOLS, SKIPPED };
 
@@ -116,5 +115,6 @@ ds5listing_load(struct in *in, struct symtab *symtab)
 bool
 ds5listing_probe(struct str line)
 {
-	return sniff_holds(line, "Symbols from \"") || sniff_holds(line, "Low-level symbols");
+	return str_holdsnocase(line, "Symbols from \"") ||
+	    str_holdsnocase(line, "Low-level symbols");
 }

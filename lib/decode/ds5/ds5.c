@@ -350,5 +350,5 @@ ds5_probe(struct str line)
 	struct str rest = line;
 
 	return sniff_hascell(line, '\t', "address") || sniff_hascell(line, ',', "address") ||
-	    (sniff_holds(str_word(&rest), ":0x") && str_has(line, '\t'));
+	    (str_holdsnocase(str_word(&rest), ":0x") && str_has(line, '\t'));
 }

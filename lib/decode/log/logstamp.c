@@ -3,17 +3,6 @@
 const char *const logstamp_names[LOGSTAMP_DIALECTS] = {
     "zephyr", "esp-idf", "kernel", "defmt", "grabserial", "host", "log"};
 
-static INLINE bool
-take(struct str *s, const char *word)
-{
-	struct str prefix = {word, strlen(word)};
-
-	if (!str_begins(*s, prefix))
-		return false;
-	*s = str_from(*s, prefix.n);
-	return true;
-}
-
 /* Takes the bytes from low to high, and returns their count. */
 static size_t
 take_run(struct str *s, char low, char high)
@@ -76,12 +65,13 @@ is_zephyr(struct str s, struct logstamp *stamp)
 {
 	struct str number;
 
-	if (!take(&s, "[") || (take_shape(&s, "9999-99-99") && !take(&s, " ") && !take(&s, "T")))
+	if (!str_skip(&s, STR("[")) ||
+	    (take_shape(&s, "9999-99-99") && !str_skip(&s, STR(" ")) && !str_skip(&s, STR("T"))))
 		return false;
 	take_run(&s, ' ', ' ');
 	number = take_number(&s);
-	take(&s, "Z");
-	return take(&s, "] <") && take_run(&s, 'a', 'z') > 0 && take(&s, "> ") &&
+	str_skip(&s, STR("Z"));
+	return str_skip(&s, STR("] <")) && take_run(&s, 'a', 'z') > 0 && str_skip(&s, STR("> ")) &&
 	    found(stamp, LOGSTAMP_ZEPHYR, number, s);
 }
 
@@ -95,7 +85,7 @@ is_esp(struct str s, struct logstamp *stamp)
 		return false;
 	take_shape(&s, "99-99-99 ");
 	number = take_number(&s);
-	return take(&s, ") ") && found(stamp, LOGSTAMP_ESP, number, s);
+	return str_skip(&s, STR(") ")) && found(stamp, LOGSTAMP_ESP, number, s);
 }
 
 /* A field such as [CPU0] or [  INFO], which Linux and NuttX may put after the time. */
@@ -105,13 +95,13 @@ take_tag(struct str *s)
 	struct str rest = *s;
 	size_t length = 0;
 
-	take(&rest, " ");
-	if (!take(&rest, "["))
+	str_skip(&rest, STR(" "));
+	if (!str_skip(&rest, STR("[")))
 		return false;
 	take_run(&rest, ' ', ' ');
 	while (take_run(&rest, 'A', 'Z') + take_run(&rest, '0', '9') > 0)
 		length++;
-	if (length == 0 || !take(&rest, "]"))
+	if (length == 0 || !str_skip(&rest, STR("]")))
 		return false;
 	*s = rest;
 	return true;
@@ -123,18 +113,18 @@ is_kernel(struct str s, struct logstamp *stamp)
 {
 	struct str number;
 
-	if (!take(&s, "["))
+	if (!str_skip(&s, STR("[")))
 		return false;
 	take_run(&s, ' ', ' ');
 	number = s;
-	if (take_run(&s, '0', '9') == 0 || !take(&s, ".") || take_run(&s, '0', '9') < 3)
+	if (take_run(&s, '0', '9') == 0 || !str_skip(&s, STR(".")) || take_run(&s, '0', '9') < 3)
 		return false;
 	number.n -= s.n;
-	if (!take(&s, "]"))
+	if (!str_skip(&s, STR("]")))
 		return false;
 	while (take_tag(&s))
 		continue;
-	take(&s, " ");
+	str_skip(&s, STR(" "));
 	return found(stamp, LOGSTAMP_KERNEL, number, s);
 }
 
@@ -144,14 +134,14 @@ is_defmt(struct str s, struct logstamp *stamp)
 {
 	struct str number = take_number(&s);
 
-	if (!take(&s, " "))
+	if (!str_skip(&s, STR(" ")))
 		return false;
-	take(&s, "[");
-	if (!take(&s, "TRACE") && !take(&s, "DEBUG") && !take(&s, "INFO") && !take(&s, "WARN") &&
-	    !take(&s, "ERROR"))
+	str_skip(&s, STR("["));
+	if (!str_skip(&s, STR("TRACE")) && !str_skip(&s, STR("DEBUG")) &&
+	    !str_skip(&s, STR("INFO")) && !str_skip(&s, STR("WARN")) && !str_skip(&s, STR("ERROR")))
 		return false;
-	if (!take(&s, " ]"))
-		take(&s, "]");
+	if (!str_skip(&s, STR(" ]")))
+		str_skip(&s, STR("]"));
 	return take_run(&s, ' ', ' ') > 0 && found(stamp, LOGSTAMP_DEFMT, number, s);
 }
 
@@ -161,11 +151,11 @@ is_grabserial(struct str s, struct logstamp *stamp)
 {
 	struct str number;
 
-	if (!take(&s, "["))
+	if (!str_skip(&s, STR("[")))
 		return false;
 	number = take_number(&s);
-	return take(&s, " ") && take_run(&s, '0', '9') > 0 && take(&s, ".") &&
-	    take_run(&s, '0', '9') > 0 && take(&s, "] ") &&
+	return str_skip(&s, STR(" ")) && take_run(&s, '0', '9') > 0 && str_skip(&s, STR(".")) &&
+	    take_run(&s, '0', '9') > 0 && str_skip(&s, STR("] ")) &&
 	    found(stamp, LOGSTAMP_GRABSERIAL, number, s);
 }
 
@@ -183,11 +173,11 @@ is_timeofday(struct str s, bool year_follows, struct logstamp *stamp)
 	/* Other sets of four digits belong to the text. */
 	if (!take_shape(&s, " 9999]")) {
 		if (!year_follows || !take_shape(&s, " 9999"))
-			take(&s, "Z");
-		if (!take(&s, "]") && !take(&s, " ->"))
-			take(&s, ":");
+			str_skip(&s, STR("Z"));
+		if (!str_skip(&s, STR("]")) && !str_skip(&s, STR(" ->")))
+			str_skip(&s, STR(":"));
 	}
-	return (s.n == 0 || take(&s, " ")) && found(stamp, LOGSTAMP_HOST, number, s);
+	return (s.n == 0 || str_skip(&s, STR(" "))) && found(stamp, LOGSTAMP_HOST, number, s);
 }
 
 /* A time of day, after any names of a day and a month, and any date in digits. */
@@ -197,7 +187,7 @@ is_host(struct str s, struct logstamp *stamp)
 	enum { LONGEST_DATE = sizeof "2026-12-31" - 1 };
 	int names = 0;
 
-	take(&s, "[");
+	str_skip(&s, STR("["));
 	while (names < 2 && take_shape(&s, "Aaa "))
 		names++;
 	if (is_timeofday(s, names == 2, stamp))

@@ -2,7 +2,6 @@
 
 #include "decode/sysview/svfile.h"
 #include "decode/sysview/svpacket.h"
-#include "io/sniff.h"
 
 enum { SYNC_ZEROS = 10 };
 
@@ -117,7 +116,7 @@ begins_recording(struct str bytes)
 bool
 svfile_probe(struct str head)
 {
-	if (str_begins(head, STR(";")) && sniff_holds(head, "SEGGER SystemView"))
+	if (str_begins(head, STR(";")) && str_holdsnocase(head, "SEGGER SystemView"))
 		return true;
 	for (size_t at = 0, zeros = 0; at < head.n; at++) {
 		if (zeros >= SYNC_ZEROS && begins_recording(str_from(head, at)))

@@ -3,7 +3,6 @@
 #include "decode/tidl/tidl.h"
 #include "decode/tidl/tidlrows.h"
 #include "base/map.h"
-#include "io/sniff.h"
 
 enum { WHOLE = TIDL_CALLS, FRAME = TIDL_COMPONENTS };
 
@@ -239,5 +238,5 @@ tidl_decode(struct in *in, const struct sink *sink, const void *unused)
 bool
 tidl_probe(struct str line)
 {
-	return sniff_holds(line, ":PFSA:") || sniff_holds(line, ":PFW:");
+	return str_holdsnocase(line, ":PFSA:") || str_holdsnocase(line, ":PFW:");
 }
