@@ -52,7 +52,7 @@ static INLINE void
 put_number(struct str quoted_key, uint64_t value)
 {
 	buf_add(&event, quoted_key);
-	json_addinteger(&event, value);
+	buf_addnumber(&event, value);
 }
 
 /* The format counts in microseconds. A cycle or an instruction is written as one. */
@@ -63,7 +63,7 @@ put_time(struct str quoted_key, uint64_t time)
 	if (in_ns)
 		json_addthousandths(&event, time);
 	else
-		json_addinteger(&event, time);
+		buf_addnumber(&event, time);
 }
 
 /*

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 
 #include "base/mem.h"
+#include "base/num.h"
 
 /* Bytes that the holder owns; a zeroed one is empty. */
 struct buf {
@@ -38,6 +39,19 @@ buf_addc(struct buf *b, int c)
 {
 	*buf_room(b, 1) = (char)c;
 	b->n++;
+}
+
+static inline void
+buf_addnumber(struct buf *b, uint64_t value)
+{
+	buf_done(b, num_put(buf_room(b, NUM_ROOM), value));
+}
+
+/* With 0x. */
+static inline void
+buf_addhex(struct buf *b, uint64_t value)
+{
+	buf_done(b, num_puthex(buf_room(b, NUM_ROOM), value));
 }
 
 static inline void

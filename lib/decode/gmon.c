@@ -134,7 +134,7 @@ read_arc(struct profile *p, size_t count_size)
 	if (count == 0 || !p->wants_calls)
 		return 0;
 	buf_set(&p->attrs, STR("from="));
-	buf_done(&p->attrs, num_puthex(buf_room(&p->attrs, NUM_ROOM), from));
+	buf_addhex(&p->attrs, from);
 	put_row(p, to, count);
 	return 0;
 }

@@ -66,7 +66,7 @@ static inline void
 cell_addnumber(struct buf *attrs, struct str key, uint64_t value)
 {
 	cell_addkey(attrs, key);
-	buf_done(attrs, num_put(buf_room(attrs, NUM_ROOM), value));
+	buf_addnumber(attrs, value);
 }
 
 /* cell_addnumber, in place of any pair that has that key. */

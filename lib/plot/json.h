@@ -3,16 +3,9 @@
 #define JSON_H
 
 #include "base/buf.h"
-#include "base/num.h"
 
 /* What goes between a string's quotes, from a cell. */
 void json_addtext(struct buf *to, struct str cell);
-
-static inline void
-json_addinteger(struct buf *to, uint64_t value)
-{
-	buf_done(to, num_put(buf_room(to, NUM_ROOM), value));
-}
 
 void json_addthousandths(struct buf *to, uint64_t value);
 

@@ -92,7 +92,7 @@ spell_integer(struct ctffields *f, const struct tsdltype *t, uint64_t value)
 		buf_addc(&f->attrs, '-');
 		value = (0 - value) & UINT64_MAX >> (64 - t->size);
 	}
-	buf_done(&f->attrs, num_put(buf_room(&f->attrs, NUM_ROOM), value));
+	buf_addnumber(&f->attrs, value);
 }
 
 /* With enough digits to tell it from its neighbours. */

@@ -159,12 +159,6 @@ by_time(const void *left, const void *right)
 				      ORDER(a->rank, b->rank);
 }
 
-static void
-add_number(struct buf *to, uint64_t number)
-{
-	buf_done(to, num_put(buf_room(to, NUM_ROOM), number));
-}
-
 static struct str
 devices(struct buf *text, const struct frame *f, int component)
 {
@@ -176,7 +170,7 @@ devices(struct buf *text, const struct frame *f, int component)
 		if (text->n > 0)
 			buf_addc(text, '+');
 		buf_add(text, f->devices[c].eve ? STR("EVE") : STR("DSP"));
-		add_number(text, f->devices[c].id + 1);
+		buf_addnumber(text, f->devices[c].id + 1);
 	}
 	return cell_of(text);
 }
@@ -192,7 +186,7 @@ put_stamps(const struct log *log, const struct sink *sink)
 		struct point point = order[s->rank];
 
 		track.n = 0;
-		add_number(&track, s->frame->number);
+		buf_addnumber(&track, s->frame->number);
 		buf_set(&name,
 		    str_of(point.component == FRAME ? "frame" : tidl_components[point.component]));
 		if (point.call != WHOLE) {

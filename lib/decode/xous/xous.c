@@ -99,7 +99,7 @@ split_custom(struct log *log, uint32_t code)
 		buf_add(&log->name, STR("block"));
 	} else {
 		log->e.kind = EV_MARK;
-		buf_done(&log->name, num_puthex(buf_room(&log->name, NUM_ROOM), code));
+		buf_addhex(&log->name, code);
 	}
 	for (size_t i = 0; i < o->nfields; i++)
 		cell_addnumber(
