@@ -5,7 +5,9 @@
 #include "event/quantity.h"
 #include "stats/budget.h"
 #include "table/junit.h"
-#include "table/tab.h"
+#include "table/column.h"
+#include "table/tabkey.h"
+#include "table/tabout.h"
 
 enum { LISTED = 5 }; /* failures named on stderr */
 
@@ -85,9 +87,9 @@ put_row(struct out *out, const struct budget_check *check)
 		buf_done(&cells, decimal_put(buf_room(&cells, DECIMAL_ROOM), limit->number));
 	else
 		cell_escape(&cells, limit->value);
-	tab_putkeys(out, check->keys);
+	tabout_keys(out, check->keys);
 	out_char(out, '\t');
-	tab_putkeys(out, buf_str(&cells));
+	tabout_keys(out, buf_str(&cells));
 	out_printf(
 	    out, "\t%.*s\t%s\n", (int)check->got.n, check->got.p, verdict_names[check->verdict]);
 	buf_free(&cells);
@@ -109,7 +111,7 @@ put_table(bool failed)
 {
 	if (cli_style() != SHOW_TSV)
 		put_verdict(failed);
-	tab_putkeys(cli_table(), buf_str(&budget.header));
+	tabout_keys(cli_table(), buf_str(&budget.header));
 	out_str(cli_table(), STR("\tfigure\tlimit\tgot\tverdict\n"));
 	for (size_t i = 0; i < budget.checks.records.n; i++)
 		put_row(cli_table(), budget.checks.records.at[i]);
@@ -151,7 +153,7 @@ name_failures(uint64_t failures)
 		const struct budget_check *check = budget.checks.records.at[i];
 		struct buf text = {0};
 
-		tab_addlabel(&text, check->keys);
+		tabkey_addlabel(&text, check->keys);
 		buf_add(&text, STR(": "));
 		describe(&text, check);
 		cli_warn("%.*s", (int)text.n, text.p);

@@ -2,6 +2,7 @@
 #include "event/display.h"
 #include "stats/gatenote.h"
 #include "table/grid.h"
+#include "table/tabkey.h"
 
 /* In columns. */
 enum { SCREEN = 80, GAP = 2, INDENT = 4 };
@@ -27,7 +28,7 @@ gatetable_of(const struct gate *g, enum show_style style)
 	for (size_t i = 0; i < g->report.n; i++) {
 		struct str keys = map_key(g->report.at[i]), model;
 
-		if (tab_isallkey(keys))
+		if (tabkey_isall(keys))
 			continue;
 		if (first.n == 0)
 			first = keys;
@@ -98,7 +99,7 @@ add_name(struct buf *to, const struct gatetable *t, struct str keys)
 		}
 	}
 	buf_add(&kept, ABSENT);
-	tab_addlabel(&name, buf_str(&kept));
+	tabkey_addlabel(&name, buf_str(&kept));
 	if (t->names_units) {
 		buf_add(&name, STR(" ("));
 		display_addcell(&name, keys);

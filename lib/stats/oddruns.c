@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "stats/oddruns.h"
-#include "table/tab.h"
+#include "table/tabkey.h"
 
 enum { ENOUGH_CALLS = 20 }; /* to tell other work by their number */
 
@@ -76,7 +76,7 @@ oddruns_find(struct series_set *r)
 	bool repeatable = !r->lacks_calls && most_runs_agree(r, calls);
 
 	for (size_t i = 0; i < r->series.records.n; i++)
-		if (!series_haveall(r) || !tab_isallkey(map_key(r->series.records.at[i])))
+		if (!series_haveall(r) || !tabkey_isall(map_key(r->series.records.at[i])))
 			add_overlaps(r->series.records.at[i], typical, overlaps);
 	for (size_t i = 0; i < r->runs.n; i++) {
 		struct series_run *run = &r->runs.at[i];

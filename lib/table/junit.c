@@ -2,7 +2,8 @@
 
 #include "table/junit.h"
 #include "event/display.h"
-#include "table/tab.h"
+#include "event/cell.h"
+#include "table/tabkey.h"
 
 static const char *const elements[JUNIT_OUTCOMES] = {
     [JUNIT_FAILED] = "failure", [JUNIT_SKIPPED] = "skipped", [JUNIT_ERROR] = "error"};
@@ -14,7 +15,7 @@ junit_case(struct junit *j, struct str keys, enum junit_outcome outcome, struct 
 	struct buf text = {0};
 
 	j->counts[outcome]++;
-	tab_addlabel(&text, keys);
+	tabkey_addlabel(&text, keys);
 	if (unit.n < keys.n && !cell_absent(unit)) {
 		buf_add(&text, STR(" ("));
 		display_addcell(&text, unit);

@@ -3,6 +3,7 @@
 #define SIEVE_H
 
 #include "event/condition.h"
+#include "event/key.h"
 #include "table/tab.h"
 
 struct sieve_test {
