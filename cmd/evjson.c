@@ -6,7 +6,7 @@
 #include "base/map.h"
 #include "event/stack.h"
 #include "cli/require.h"
-#include "plot/json.h"
+#include "plot/chrome.h"
 
 static const struct program program = {
     .name = "evjson",
@@ -27,8 +27,7 @@ struct track {
 static struct map tracks = MAP(struct track, EV_MAXTRACKS), counters = MAP(uint64_t, KEY_MAXGROUPS);
 static struct buf timebase, scratch;
 static uint64_t written, valued, timeless, threads;
-static bool in_ns;
-static struct buf event; /* the one being put together */
+static struct chrome chrome;
 
 static void
 write_event(struct str text)
@@ -39,99 +38,15 @@ write_event(struct str text)
 
 static struct twins twins = {.write = write_event};
 
-/* Each of these follows another member. */
-static INLINE void
-put_string(struct str quoted_key, struct str cell)
-{
-	buf_add(&event, quoted_key);
-	json_addtext(&event, cell);
-	buf_addc(&event, '"');
-}
-
-static INLINE void
-put_number(struct str quoted_key, uint64_t value)
-{
-	buf_add(&event, quoted_key);
-	buf_addnumber(&event, value);
-}
-
-/* The format counts in microseconds. A cycle or an instruction is written as one. */
-static INLINE void
-put_time(struct str quoted_key, uint64_t time)
-{
-	buf_add(&event, quoted_key);
-	if (in_ns)
-		json_addthousandths(&event, time);
-	else
-		buf_addnumber(&event, time);
-}
-
-/*
- * Viewers add dur to ts in floating point, and lose the nesting of spans whose
- * ends should meet and do not. So dur is what leads to the true end there.
- */
-static void
-put_duration(struct lane_span span)
-{
-	double first = (double)span.first / 1000, last = (double)span.last / 1000;
-	double difference = last - first, plain = (double)(span.last - span.first) / 1000;
-
-	if (difference == plain || span.last >> 50 != 0 || !in_ns) {
-		put_time(STR(",\"dur\":"), span.last - span.first);
-	} else {
-		buf_add(&event, STR(",\"dur\":"));
-		json_adddouble(&event, difference);
-	}
-}
-
-static INLINE void
-begin_event(struct str phase, uint64_t run, uint64_t thread)
-{
-	event.n = 0;
-	buf_add(&event, STR("{\"ph\":"));
-	buf_add(&event, phase);
-	put_number(STR(",\"pid\":"), run);
-	put_number(STR(",\"tid\":"), thread);
-}
-
 /* The number in *thread, which is given out and named at its first use. */
 static uint64_t
 thread_of(uint64_t *thread, const struct ev *e, const char *kind, size_t lane)
 {
-	if (*thread != 0)
-		return *thread;
-	begin_event(STR("\"M\""), e->run, *thread = ++threads);
-	buf_add(&event, STR(",\"name\":\"thread_name\",\"args\":{\"name\":\""));
-	json_addtext(&event, cell_absent(e->track) ? STR("main") : e->track);
-	if (lane > 0)
-		buf_printf(&event, " (overlap %zu)", lane);
-	buf_printf(&event, "%s\"}}", kind);
-	write_event(buf_str(&event));
-	return *thread;
-}
-
-static void
-end_event(const struct ev *e)
-{
-	put_time(STR(",\"ts\":"), e->time);
-	put_string(STR(",\"name\":\""), e->name);
-	put_string(STR(",\"cat\":\""), e->module);
-	put_string(STR(",\"args\":{\"module\":\""), e->module);
-	if (e->has_addr)
-		put_string(STR(",\"addr\":\""), ev_cell(e, EV_ADDR));
-	for (struct str rest = cell_absent(e->attrs) ? STR("") : e->attrs; rest.n > 0;) {
-		struct str value = str_cut(&rest, ';'), key = str_cut(&value, '=');
-
-		/* speedscope tells frames apart by their args, so these would split a function up.
-		 */
-		if (str_eq(key, STR(ATTR_RECUR)) ||
-		    (str_eq(key, STR(ATTR_AWAY)) && ev_away(e) != 0))
-			continue;
-		buf_add(&event, STR(",\""));
-		json_addtext(&event, key);
-		put_string(STR("\":\""), value);
+	if (*thread == 0) {
+		*thread = ++threads;
+		write_event(chrome_thread(&chrome, e, *thread, lane, kind));
 	}
-	buf_add(&event, STR("}}"));
+	return *thread;
 }
 
 /* A cost that is no length of time becomes a counter of its running sum. */
@@ -148,19 +63,7 @@ counter(struct in *in, const struct ev *e)
 		return in_limit(in, KEY_GROUP_LIMIT);
 	if (!num_add(sum, e->value))
 		return in_damaged(in, "a sum overflows 64 bits");
-	begin_event(STR("\"C\""), e->run, 0);
-	put_time(STR(",\"ts\":"), e->time);
-	buf_add(&event, STR(",\"name\":\""));
-	if (!cell_absent(e->module)) {
-		json_addtext(&event, e->module);
-		buf_addc(&event, ' ');
-	}
-	json_addtext(&event, e->name);
-	buf_add(&event, STR("\",\"args\":{\""));
-	json_addtext(&event, e->unit);
-	put_number(STR("\":"), *sum);
-	buf_add(&event, STR("}}"));
-	twins_pass(&twins, buf_str(&event));
+	twins_pass(&twins, chrome_counter(&chrome, e, *sum));
 	return 0;
 }
 
@@ -170,8 +73,8 @@ slice(struct in *in, struct track *track, const struct ev *e, struct lane_span s
 	struct lane *lane;
 	uint64_t thread;
 
-	if (span.last ==
-	    span.first) /* speedscope would never close one that touched another span */
+	/* speedscope would never close a span of no length that touched another. */
+	if (span.last == span.first)
 		thread = thread_of(&track->no_length, e, " (no length)", 0);
 	else if ((lane = lanes_place(&track->lanes, span)) != NULL)
 		thread = thread_of(lane == track->lanes.all.at ? &track->thread : &lane->id, e, "",
@@ -180,14 +83,11 @@ slice(struct in *in, struct track *track, const struct ev *e, struct lane_span s
 		return in_limit(in,
 		    "1,000 spans that cross on one track; give the rows in "
 		    "the order that spanpair wrote them");
-	begin_event(STR("\"X\""), e->run, thread);
-	put_duration(span);
-	end_event(e);
 	if (span.depth != LANES_ANYDEPTH)
 		span.depth = span.depth > 0 && stack_iscut(e->stack) ?
 		    EV_MAXFRAMES :
 		    MIN(span.depth, EV_MAXFRAMES);
-	twins_add(&twins, (size_t)thread, span, buf_str(&event));
+	twins_add(&twins, (size_t)thread, span, chrome_slice(&chrome, e, thread, span));
 	return 0;
 }
 
@@ -232,9 +132,7 @@ instant(struct in *in, struct track *track, const struct ev *e)
 			return -1;
 		absence_switch(&track->absence, mark, e->time);
 	}
-	begin_event(STR("\"i\",\"s\":\"t\""), e->run, thread_of(&track->thread, e, "", 0));
-	end_event(e);
-	twins_pass(&twins, buf_str(&event));
+	twins_pass(&twins, chrome_instant(&chrome, e, thread_of(&track->thread, e, "", 0)));
 	return 0;
 }
 
@@ -248,7 +146,7 @@ row(struct in *in, const struct ev *e)
 		return 0;
 	if (timebase.n == 0) {
 		buf_set(&timebase, ev_clock(e->unit));
-		in_ns = str_eq(buf_str(&timebase), STR(UNIT_NS));
+		chrome.in_ns = str_eq(buf_str(&timebase), STR(UNIT_NS));
 	}
 	if (!str_eq(ev_clock(e->unit), buf_str(&timebase)))
 		return in_unusable(in, EV_TWO_UNITS, QUOTE(e->unit), QUOTE(buf_str(&timebase)),
