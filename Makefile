@@ -3,6 +3,7 @@
 names = $(sort $(basename $(notdir $(wildcard $(1)))))
 PROGRAMS := $(call names,cmd/*.c)
 SCRIPTS := $(filter-out common,$(call names,scripts/*.sh))
+SCRIPT_PARTS := scripts/common.sh $(wildcard scripts/*/*.sh)
 HARNESSES := $(call names,tests/fuzz/*.c)
 
 PREFIX ?= /usr/local
@@ -18,7 +19,7 @@ LIB_SOURCES = $(wildcard lib/*/*.c lib/*/*/*.c)
 SOURCES = $(LIB_SOURCES) $(wildcard cmd/*.c tests/tools/*.c tests/fuzz/*.c tests/fuzz/common/*.c)
 FIRMWARE = $(wildcard tests/firmware/*.c tests/firmware/*/*.c tests/tutorial/*.c)
 HEADERS = $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h tests/*/*/*.h)
-SHELL_SOURCES = $(wildcard .ci/run scripts/*.sh tests/*/*.bash tests/*.bats tests/*/*.bats tests/*.sh tests/*/*.sh) tests/gen/gen tests/tools/fake-addr2line
+SHELL_SOURCES = $(wildcard .ci/run scripts/*.sh scripts/*/*.sh tests/*/*.bash tests/*.bats tests/*/*.bats tests/*.sh tests/*/*.sh) tests/gen/gen tests/tools/fake-addr2line
 PAGES = $(wildcard man/*.[157])
 LIBRARY = $(BUILD)/libprofpipe.a
 COMMANDS = $(PROGRAMS) $(SCRIPTS)
@@ -54,9 +55,10 @@ $(LIBRARY): $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o)
 $(PROGRAMS:%=$(BUILD)/%): $(BUILD)/%: $(BUILD)/obj/cmd/%.o $(LIBRARY)
 	$(Q)$(LINK)
 
-$(SCRIPTS:%=$(BUILD)/%): $(BUILD)/%: scripts/%.sh scripts/common.sh
+# The files that a script sources are copied into it, so that it installs as one file.
+$(SCRIPTS:%=$(BUILD)/%): $(BUILD)/%: scripts/%.sh $(SCRIPT_PARTS)
 	@mkdir -p $(@D)
-	$(Q)sed -e '/^\. .*common.sh"$$/{r scripts/common.sh' -e 'd;}' $< >$@
+	$(Q)sed $(foreach part,$(SCRIPT_PARTS:scripts/%=%),-e '\|^\. .*/$(part)"$$|{r scripts/$(part)' -e 'd;}') $< >$@
 	$(Q)chmod +x $@
 
 # reportmk finds it here before it is installed.
