@@ -66,7 +66,9 @@ depth_of(const struct ev *e)
 	return e->kind == EV_MARK ? BARMERGE_MARKS : (uint8_t)MIN(ev_depth(e), EV_MAXFRAMES);
 }
 
-/* The sum of the outermost spans is the time for which the one track was busy, if they lie apart.
+/*
+ * The sum of the outermost spans is the time for which the one
+ * track was busy, if they lie apart.
  */
 static struct {
 	double sum;

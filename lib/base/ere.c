@@ -28,7 +28,9 @@ holds(struct str text, struct str literal)
 	return true;
 }
 
-/* Advice on syntax from Perl and Python, much of which regcomp would take to mean something else.
+/*
+ * Advice on syntax from Perl and Python, much of which regcomp
+ * would take to mean something else.
  */
 static const char *
 foreign_syntax(struct str pattern)
@@ -38,8 +40,7 @@ foreign_syntax(struct str pattern)
 	while (eretoken_next(&pattern, &t)) {
 		if (t.kind == ERETOKEN_ESCAPE && !str_has(STR("sSwWbB<>"), t.text.p[1]))
 			return "an ERE has no such escape as \\d or \\t: write [0-9] for a digit, "
-			       "and "
-			       "[[:blank:]] for a space or tab";
+			       "and [[:blank:]] for a space or tab";
 		if (t.kind == ERETOKEN_SET &&
 		    (holds(t.text, STR("\\d")) || holds(t.text, STR("\\w")) ||
 			holds(t.text, STR("\\s"))) &&
@@ -97,8 +98,7 @@ advice(int code)
 		return "a repeat is written {2} or {2,5}: write \\{ for the character itself";
 	case REG_BADRPT:
 		return "a *, +, ? or { has nothing to repeat: write .* for any text, or \\* for "
-		       "the "
-		       "character itself";
+		       "the character itself";
 	case REG_EESCAPE: return "it ends in a backslash: write \\\\ for the character itself";
 	case REG_ERANGE: return "a range in brackets is out of order: put a plain - last";
 	case REG_ECTYPE: return "there is no such class: try [:alpha:], [:digit:] or [:space:]";

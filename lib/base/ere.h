@@ -20,7 +20,9 @@ void ere_free(struct ere *ere);
 
 size_t ere_groupcount(const struct ere *ere);
 
-/* Whether it matches anywhere in text, which holds no NUL. `groups` may be NULL, which is faster.
+/*
+ * Whether it matches anywhere in text, which holds no NUL.
+ * `groups` may be NULL, which is faster.
  */
 bool ere_match(struct ere *ere, struct str text, struct ere_groups *groups);
 

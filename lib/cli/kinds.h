@@ -1,4 +1,6 @@
-/* The kinds of file that users have, so that a program given the wrong one can name the right one.
+/*
+ * The kinds of file that users have, so that a program given the
+ * wrong one can name the right one.
  */
 #ifndef KINDS_H
 #define KINDS_H
@@ -27,11 +29,15 @@ struct kind {
 	const char *advice; /* NULL for a decoder, which is simply named */
 };
 
-/* What an input with these first bytes seems to be, unless it is for one of `readers`; else NULL.
+/*
+ * What an input with these first bytes seems to be, unless it is
+ * for one of `readers`; else NULL.
  */
 const struct kind *kinds_foreign(struct str head, const char *readers);
 
-/* The kind that a decoder reads, if it has no signature and so any bytes would decode; else NULL.
+/*
+ * The kind that a decoder reads, if it has no signature and so
+ * any bytes would decode; else NULL.
  */
 const struct kind *kinds_unsigned(const char *decoder);
 

@@ -13,9 +13,9 @@ void display_addcell(struct buf *to, struct str cell);
 /* These take what the two above give. */
 void display_addxml(struct buf *to, struct str text); /* for an element or a quoted attribute */
 void display_addmarkdown(struct buf *to, struct str text);
-void display_addshort(
-    struct buf *to, struct str text, size_t width); /* less its middle, if need be */
-size_t display_width(struct str text);              /* in terminal columns */
+void display_addshort(struct buf *to, struct str text, size_t width); /* less its middle */
+
+size_t display_width(struct str text); /* in terminal columns */
 struct str display_head(struct str text, size_t width);
 struct str display_tail(struct str text, size_t width);
 

@@ -47,7 +47,9 @@ unpack_byte(struct unpack *u)
 	return (unsigned)unpack_uint(u, 1);
 }
 
-/* Seven bits a byte, the low ones first. False if it runs past `most` bytes, which is at most 10.
+/*
+ * Seven bits a byte, the low ones first.
+ * False if it runs past `most` bytes, which is at most 10.
  */
 static inline bool
 unpack_varint(struct unpack *u, unsigned most, uint64_t *value)

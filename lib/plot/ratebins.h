@@ -19,7 +19,9 @@ struct ratebins {
 	uint64_t first, last; /* times */
 };
 
-/* A value that is spread evenly from `start` until `end`, or is all at `start` if they are equal.
+/*
+ * A value that is spread evenly from `start` until `end`, or is
+ * all at `start` if they are equal.
  */
 struct ratebins_cost {
 	uint64_t value, start, end;

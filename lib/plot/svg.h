@@ -70,7 +70,9 @@ void svg_area(struct svg *s, struct str path, int colour, struct str tip);
 /* A path whose strokes have round ends, so that one of no length is a dot `size` pixels wide. */
 void svg_dots(struct svg *s, struct str path, int colour, double size);
 
-/* A colour is 0xRRGGBB. No name has SVG_GREY, and a bar in SVG_IDLE is close to the page's colour.
+/*
+ * A colour is 0xRRGGBB.
+ * No name has SVG_GREY, and a bar in SVG_IDLE is close to the page's colour.
  */
 enum { SVG_GREY = 0xa9adb3, SVG_IDLE = 0x8c959f };
 

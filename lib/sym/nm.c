@@ -173,8 +173,7 @@ nm_load(struct in *in, struct symtab *symtab)
 	if (!in->has_rows)
 		in_wrongkind(in,
 		    "no symbols for code: this is not an ELF file, nm's output (as in '08000130 T "
-		    "main', with "
-		    "blanks between), a pickle from profile.py or a DS-5 listing");
+		    "main', with blanks between), a pickle from profile.py or a DS-5 listing");
 	else
 		add_module(&list, symtab);
 	check_form(in, &list);

@@ -218,9 +218,8 @@ instruction(struct report *r, uint64_t cycles)
 		cell_addkey(&r->attrs, STR("space"));
 		buf_add(&r->attrs, address->space);
 	}
-	if (flow != FLOW_NONE) {
+	if (flow != FLOW_NONE)
 		cell_addpairs(&r->attrs, isa_flowattr(flow));
-	}
 	r->out.sample.time = r->clock.time;
 	r->out.sample.count = 1;
 	r->out.sample.has_addr = address->known;

@@ -45,7 +45,9 @@ struct ds5_rows {
 /* Reads a list such as Address,Cycles. False if it names no Address. */
 bool ds5rows_parselayout(struct ds5_layout *layout, const char *list);
 
-/* The next row that is no title, header or blank. Returns as in_line does, and -1 for a bad line.
+/*
+ * The next row that is no title, header or blank.
+ * Returns as in_line does, and -1 for a bad line.
  */
 int ds5rows_next(struct ds5_rows *rows);
 

@@ -15,8 +15,7 @@ enum {
 
 #define CHECK_BAUD \
 	"check that the probe's baud rate is the chip's, and that the probe was told the CPU " \
-	"clock " \
-	"at which the firmware really runs"
+	"clock at which the firmware really runs"
 
 struct capture {
 	struct in *in;

@@ -4,7 +4,7 @@
 enum { MAXOPCODE = 16, BLOCK_HEAD = 9 };
 
 /* What can follow an instruction. */
-enum extra { EXTRA_NONE, EXTRA_MEMORY, EXTRA_VECTOR, EXTRA_ATOMIC, EXTRA_REGISTERS };
+enum { EXTRA_NONE, EXTRA_MEMORY, EXTRA_VECTOR, EXTRA_ATOMIC, EXTRA_REGISTERS };
 
 struct trace {
 	struct in *in;

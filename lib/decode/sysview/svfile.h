@@ -1,4 +1,6 @@
-/* What surrounds the packets of a SystemView file: its header, and the zeros that start a stream.
+/*
+ * What surrounds the packets of a SystemView file: its header,
+ * and the zeros that start a stream.
  */
 #ifndef SVFILE_H
 #define SVFILE_H
