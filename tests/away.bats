@@ -2,17 +2,7 @@
 # shellcheck disable=SC2016,SC2154
 load helpers/common
 load helpers/plots
-
-# points TIME+NAME for a start, TIME-NAME for a stop, TIME:out or TIME:in for a sched mark ...
-points() {
-	for word; do
-		case $word in
-		*+*) point "${word%+*}" start "${word#*+}" ;;
-		*:*) point "${word%:*}" mark sched "sched=${word#*:}" ;;
-		*) point "${word%-*}" stop "${word#*-}" ;;
-		esac
-	done >in
-}
+load helpers/points
 
 # random_points SEED: 400 points on two tracks, in no sensible order, and often at one time.
 random_points() {

@@ -2,15 +2,12 @@
 # or those of a separate script.
 # shellcheck disable=SC2016,SC2154
 load ../helpers/common
+load ../helpers/outside
 
 logs=$SHARED/data/log
 blocks="-B 'START (.*)' -E 'STOP (.*)'"
 
-# decodes LOG [OPTIONS]: to the file "events", alike from a file and a pipe.
-decodes() {
-	agree "logdec ${2-} $logs/$1.log" "cat $logs/$1.log | logdec ${2-}"
-	mv out events
-}
+decodes() { decoded logdec "$logs/$1.log" "${@:2}"; }
 
 totals() { aggr -k name -c count,total | sed 1d | sort; }
 

@@ -2,14 +2,11 @@
 # own count, and NAME.pcs lists the instructions that ran.
 # shellcheck disable=SC2016,SC2154
 load ../helpers/common
+load ../helpers/outside
 
 logs=$SHARED/data/qemu
 
-# decodes LOG [OPTION ...]: to the file "events", alike from a file and a pipe.
-decodes() {
-	agree "qemudec ${*:2} $logs/$1.log" "cat $logs/$1.log | qemudec ${*:2}"
-	mv out events && mv err remarks
-}
+decodes() { decoded qemudec "$logs/$1.log" "${@:2}"; }
 
 counts() { spanpair | aggr -k name -c count | awk 'NR > 1 && $1 !~ /^(reset|vector|\(unknown\))$/ { print $1, $3 }' | sort; }
 
