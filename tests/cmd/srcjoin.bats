@@ -64,7 +64,7 @@ script() { printf '#!/bin/sh\n%s\n' "$2" >"$1" && chmod +x "$1"; }
 
 @test "a warning says when discarded functions' lines lie over code near address 0" {
 	answers '0x0|unused|fw.c:90' '0x64|fib|fw.c:1'
-	warns "at 0x64 | $join" 'discarded functions' --gc-sections
+	warns "at 0x64 | $join" 'discarded functions' --gc-sections '100.0% of the value is below 0x1000'
 }
 
 @test "compilers' suffixes and the marks of local functions are dropped" {
