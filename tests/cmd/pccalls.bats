@@ -1,4 +1,4 @@
-# shellcheck disable=SC2016,SC2046,SC2154
+# shellcheck disable=SC2016,SC2034,SC2046,SC2094,SC2154
 load ../helpers/common
 load ../helpers/traces
 

@@ -1,5 +1,5 @@
 # Traces of a scheduler on three ports, scored against their truth, from the folder that SHARED names.
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016,SC2034,SC2154
 load ../helpers/common
 
 calls() { retracedec "$1" | symjoin "$2" | pcthreads | pccalls | spanpair; }
