@@ -77,7 +77,7 @@ report() { printf '%s\n' "$@" | tr '|' '\t' >in; }
 }
 
 @test "a cut report that resembles another kind of file gives its own cause, and -l forgives it" {
-	printf '0x100\n0x102\n0x10' >cut
-	warns 'ds5dec -l -c Address cut | cut -f 7' 'cut:3:' && is 0x100 0x102 && lacks err Renode
-	fails 'ds5dec -c Address cut' 'cut:3:' && lacks err Renode
+	printf '0x100\n0x102\n0x10' >short
+	warns 'ds5dec -l -c Address short | cut -f 7' 'short:3:' && is 0x100 0x102 && lacks err Renode
+	fails 'ds5dec -c Address short' 'short:3:' && lacks err Renode
 }
