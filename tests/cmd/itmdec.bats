@@ -137,7 +137,7 @@ misheard() {
 	fails 'itmdec -I 9 bare' 'leave out -I'
 }
 
-@test "a frame by hand: late changes of source, low bits and a half sync" {
+@test "one frame, spelled out: late changes of source, low bits and a half sync" {
 	hex ff ff ff 7f 03 01 40 01 ff 7f 05 42 aa bb 03 09 42 00 01 00 00 06 >in
 	gives 'itmdec -I 1 in | cut -f 9,13' 'port0 data=65;size=1' 'port0 data=66;size=1' 'port1 data=66;size=1'
 }

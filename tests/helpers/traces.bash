@@ -1,4 +1,4 @@
-# Instruction traces that are written by hand.
+# Instruction traces that tests spell out.
 
 # trace NAME+OFFSET[:FLOW] ...: one instruction a tick, from time 0. A function starts at 256 times
 # its letter's place in the alphabet. The words gap, exception and return are marks.
