@@ -3,15 +3,16 @@
 set -eu
 cd "$(dirname "$0")/data"
 
-# show TITLE COMMAND [STATUS]: the command must exit with STATUS, which is 0 unless given.
+# show TITLE COMMAND [STATUS [CUT]]: the command must exit with STATUS, which is 0 unless given.
+# CUT is added to it unseen, to shorten what it prints.
 show() {
 	printf '%.80s\n$ %s\n' "--- $1 $(printf '%080d' 0 | tr 0 -)" "$2"
 	status=0
-	sh -c "$2 -o text" 2>&1 || status=$?
+	COLUMNS=80 sh -c "$2 -o text ${4-}" 2>&1 || status=$?
 	[ "$status" = "${3:-0}" ]
 }
 
-show 'Xous: the slowest blocks of code' 'xousdec run1.bin | spanpair | aggr -c count,mean,max | topn -b max 2'
+show 'Xous: the longest spans, of which this is the first' 'xousdec p.bin | spanpair | topn 20' 0 '| sed 2q'
 show 'DS-5: cycles by function' 'ds5dec trace.txt | symjoin fw.elf | aggr -c count,self,share | topn 2'
 show 'Renode: what the machine did' 'renodedec metrics.dump | aggr -c self,share | topn 1'
 show 'TIDL: time by component' 'tidldec timestamp.log | spanpair | aggr -k name -c mean,max | topn -b mean 2'

@@ -11,6 +11,7 @@ load helpers/common
 	[ -z "$(find gone -type f)" ]
 	rm profpipe-1.1.0/build/topn profpipe-1.1.0/build/aggr
 	exits 0 'cd profpipe-1.1.0 && make demo CFLAGS=-O0' && has out FAIL
+	has out '$ xousdec p.bin | spanpair | topn 20'
 	[ "$(sed '/^---/,$d' out)" = 'Building in build (V=1 shows the commands)' ]
 	exits 0 'rm profpipe-1.1.0/build/topn && make -C profpipe-1.1.0 V=1 CFLAGS=-O0' && has out '-o build/topn'
 	cp -R profpipe-1.1.0/tests/example . && mv 'my root/opt/pp' pp && rm -rf copy profpipe-1.1.0
