@@ -41,7 +41,7 @@ interrupt_await(int fd)
 	sigprocmask(SIG_BLOCK, &blocked, &usual);
 	if (!came && fd < FD_SETSIZE) {
 		FD_ZERO(&readable);
-		FD_SET(fd, &readable);
+		FD_SET((unsigned)fd, &readable);
 		pselect(fd + 1, &readable, NULL, NULL, NULL, &usual);
 	}
 	sigprocmask(SIG_SETMASK, &usual, NULL);
