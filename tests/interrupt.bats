@@ -2,11 +2,15 @@
 # shellcheck disable=SC2016,SC2154
 load helpers/common
 
+# The seconds that a pipeline is given to start and read its input; more under an emulator.
+export pause=${FOREIGN:+4}
+pause=${pause:-1}
+
 # live FILE PRESSES: like a serial port, it never ends. It ignores Ctrl-C, and goes when the job does.
 live() {
 	trap '' INT
 	cat "$1"
-	for ((i = 0; i < $2; i++)); do sleep 0.3 && echo >&3; done
+	for ((i = 0; i < $2; i++)); do sleep "$pause" && echo >&3; done
 	while [ ! -f ended ]; do sleep 0.05; done
 }
 export -f live
@@ -40,7 +44,7 @@ pressed() {
 @test "a program that is interrupted in a regular file ends with #error" {
 	gen ds5 n=60000 >trace && ds5dec trace >rows
 	for command in 'ds5dec trace' 'spanpair rows' 'spanpair <rows'; do
-		try "ctrlc 'trap : INT; $command | { trap \"\" INT; sleep 0.3; echo >&3; sleep 0.1; cat; } | (trap \"\" INT; tail -n 1)'"
+		try "ctrlc 'trap : INT; $command | { trap \"\" INT; sleep $pause; echo >&3; sleep 0.1; cat; } | (trap \"\" INT; tail -n 1)'"
 		grep -q '^#error.*interrupted' out || fail 'it looks whole'
 	done
 }

@@ -13,13 +13,16 @@ extract() {
 }
 
 tutorial=$root/man/profpipe-tutorial.7
+# What stays on a terminal. On a slow machine a decoder writes its progress, and then over it.
+screen() { awk '{ sub(/\r$/, ""); sub(/.*\r/, ""); print }'; }
+
 outside='mlr duckdb sqlite3 datamash c++filt parallel jq make renode qemu-system-arm arm-none-eabi-addr2line'
 
 built() { dirname "$(command -v spanplot)"; }
 
 # check PAGE EXAMPLE RUNNER
 check() {
-	try "HOME=$PWD MAKEFLAGS=-s $3 'sh $2 2>&1' >shown; code=\$?; tr -d '\r' <shown; exit \$code"
+	try "HOME=$PWD MAKEFLAGS=-s $3 'sh $2 2>&1' >shown; code=\$?; screen <shown; exit \$code"
 	command="${1##*/}: $(cat "$2")"
 	[ "$status" = 0 ] || grep -q 'echo \$?' "$2" || fail 'the example fails'
 	[ ! -f "${2%.sh}.out" ] || expand out | diff "${2%.sh}.out" - || fail 'it shows something else'

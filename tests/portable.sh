@@ -12,6 +12,7 @@ build() { make -s -j "$jobs" tools BUILD="$build" "$@"; }
 # Puts a script in front of each program, to run it under qemu.
 emulate() {
 	mkdir -p "$build/run/tools"
+	cp "$build/report.mk" "$build/run"
 	for file in "$build"/* "$build"/tools/*; do
 		{ [ -f "$file" ] && [ -x "$file" ]; } || continue
 		copy=$build/run${file#"$build"}
@@ -55,13 +56,13 @@ for platform; do
 		;;
 	s390x)
 		build CC=s390x-linux-gnu-gcc LDFLAGS=-static
-		emulate qemu-s390x
+		emulate "$(command -v qemu-s390x)"
 		foreign=1
 		;;
 	gawk | original-awk) borrow "$platform" awk ;;
 	busybox)
 		borrow busybox sh awk sed sort tr cat mktemp dirname mkdir rm
-		sed -i "1s|.*|#!$build/sh|" "$build"/*_* "$build/ds5profile" "$build/cprofalyze" "$build/edk2syms"
+		sed -i "1s|.*|#!$build/sh|" "$build"/*_* "$build/ds5profile" "$build/cprofalyze" "$build/edk2syms" "$build/reportmk"
 		;;
 	*) echo "unknown platform $platform" >&2 && exit 2 ;;
 	esac
