@@ -3,7 +3,7 @@
 load helpers/common
 
 # The seconds that a pipeline is given to start and read its input; more under an emulator.
-export pause=${FOREIGN:+4}
+export pause=${FOREIGN:+2}
 pause=${pause:-1}
 
 # live FILE PRESSES: like a serial port, it never ends. It ignores Ctrl-C, and goes when the job does.
@@ -13,12 +13,11 @@ live() {
 	for ((i = 0; i < $2; i++)); do sleep "$pause" && echo >&3; done
 	while [ ! -f ended ]; do sleep 0.05; done
 }
-export -f live
 
 # pressed FILE PRESSES PIPELINE: leaves each stage's status in the file "statuses".
 pressed() {
-	rm -f ended
-	try "ctrlc 'trap : INT; < <(live $1 $2) $3; echo \${PIPESTATUS[*]} >statuses; touch ended'"
+	rm -f ended && declare -f live >live.bash
+	try "ctrlc 'trap : INT; . ./live.bash; < <(live $1 $2) $3; echo \${PIPESTATUS[*]} >statuses; touch ended'"
 	[ "$status" = 0 ] || fail 'it hangs'
 }
 
