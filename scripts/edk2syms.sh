@@ -83,7 +83,7 @@ function release(    i) {
 # The line may give only the low 32 bits of the address.
 function unload(text, where,    i, low) {
 	for (i = 1; i <= n; i++) {
-		low = where < 2 ^ 32 ? addresses[i] % 2 ^ 32 : addresses[i]
+		low = where < 4294967296 ? addresses[i] % 4294967296 : addresses[i]
 		if (paths[i] != "" && !unloaded[i] && index(text, paths[i]) && (low == where || is_base(where, low)))
 			unloaded[i] = n
 	}
@@ -91,7 +91,7 @@ function unload(text, where,    i, low) {
 
 # What was loaded after module i went, out to the nearest on each side that stayed.
 function put_later(i,    k, low, high) {
-	low = 0; high = 2 ^ 64
+	low = 0; high = 4294967296 * 4294967296
 	for (k = unloaded[i] + 1; k <= n; k++) {
 		if (paths[k] == "" || unloaded[k])
 			continue
