@@ -12,6 +12,9 @@ pipe_size() { perl -e '1 while <STDIN>; print fcntl(STDIN, 1032, 0) + 0, "\n"'; 
 	agree 'echo | pipe_size' 'ds5dec "$data/trace.txt" | pipe_size'
 	gen ds5 n=50000 >trace
 	gives 'ds5dec trace | pipe_size' 1048576
+	# The reader does it too, for writers such as zcat and awk.
+	agree 'echo | pipe_size' 'cat "$data/trace.txt" | { ds5dec >/dev/null; pipe_size; }'
+	gives 'cat trace | { ds5dec >/dev/null; pipe_size; }' 1048576
 }
 
 # nonblocking HANDLE COMMAND ...

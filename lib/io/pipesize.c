@@ -5,12 +5,21 @@
 
 #include "io/pipesize.h"
 
-void
-pipesize_enlarge(int fd)
+enum { LARGE = 1 << 20 };
+
+static void
+enlarge(int fd)
 {
 #if defined(F_SETPIPE_SZ) && !defined(PORTABLE)
-	fcntl(fd, F_SETPIPE_SZ, PIPESIZE_LARGE);
+	fcntl(fd, F_SETPIPE_SZ, LARGE);
 #else
 	(void)fd;
 #endif
+}
+
+void
+pipesize_carried(int fd, uint64_t before, size_t n)
+{
+	if (before < LARGE && before + n >= LARGE)
+		enlarge(fd);
 }

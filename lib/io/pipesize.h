@@ -2,12 +2,14 @@
 #ifndef PIPESIZE_H
 #define PIPESIZE_H
 
-enum { PIPESIZE_LARGE = 1 << 20 };
+#include <stddef.h>
+#include <stdint.h>
 
 /*
- * Asks for a large buffer if fd is a pipe. A refusal costs only speed. Large
- * pipes use up a quota, past which all the user's new pipes are tiny.
+ * Call when n more bytes have gone through fd. A pipe is enlarged once it has
+ * carried enough to fill a large one: large pipes use up a quota, past which all
+ * the user's new pipes are tiny. A refusal costs only speed.
  */
-void pipesize_enlarge(int fd);
+void pipesize_carried(int fd, uint64_t before, size_t n);
 
 #endif
