@@ -15,7 +15,6 @@ struct joined {
 	uint64_t run_changes;   /* so far */
 	struct joined_trend {
 		uint64_t last, rises, falls;
-
 	} time, value;
 };
 

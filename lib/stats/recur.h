@@ -6,6 +6,7 @@
 #ifndef RECUR_H
 #define RECUR_H
 
+#include "base/swar.h"
 #include "event/ev.h"
 
 /* One group's. A zeroed one is empty. */
@@ -37,6 +38,33 @@ recur_read(struct in *in, const struct ev *e, uint64_t *recur)
 }
 
 void recur_add(struct recur_batch *b, struct recur *r, const struct ev *e, uint64_t recur);
+
+/* Only a single span has times to be matched by. */
+static INLINE bool
+recur_isspan(const struct ev *e)
+{
+	return e->kind == EV_SPAN && e->count == 1 && e->has_time;
+}
+
+/* Whether a row's stack may have its own name, or may have had before frames were left out. */
+static INLINE bool
+recur_maynest(const struct ev *e)
+{
+	return !cell_absent(e->stack) && (e->stack.n >= e->name.n || swar_has(e->stack, '.'));
+}
+
+/* recur_add, for a row that has neither of the attrs. Most such rows need next to nothing. */
+static INLINE void
+recur_addplain(struct recur_batch *b, struct recur *r, const struct ev *e)
+{
+	bool alone = !recur_maynest(e);
+
+	if (alone && !recur_isspan(e))
+		r->overlap += e->value;
+	else if (!alone || b->has_recursion || cell_absent(e->stack))
+		recur_add(b, r, e, 0);
+}
+
 void recur_finish(struct recur_batch *b); /* before the two below; frees the batch */
 
 uint64_t recur_twice(const struct recur *r);
