@@ -1,5 +1,4 @@
 #include "event/evparse.h"
-#include "event/evavx2.h"
 #include "event/evcell.h"
 
 static INLINE bool
@@ -62,8 +61,8 @@ evparse_cells(struct ev *e)
 	return EV_COLUMNS;
 }
 
-static APART bool
-portable_row(const char *p, struct ev *e)
+bool
+evparse_portably(const char *p, struct ev *e)
 {
 	tabscan_row(p, &e->scan);
 	if (e->scan.ntabs != EV_ATTRS || p[e->scan.length] != '\n')
@@ -71,10 +70,4 @@ portable_row(const char *p, struct ev *e)
 	e->line = (struct str){p, e->scan.length};
 	e->scan.tabs[EV_ATTRS] = e->scan.length;
 	return evparse_cells(e) == EV_COLUMNS;
-}
-
-bool
-evparse_row(const char *p, struct ev *e)
-{
-	return evavx2_row(p, e) || portable_row(p, e);
 }

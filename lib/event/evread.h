@@ -2,10 +2,24 @@
 #ifndef EVREAD_H
 #define EVREAD_H
 
-#include "event/ev.h"
+#include "event/evparse.h"
 
-/* Checks every column. Returns as in_line does. */
-int evread_row(struct in *in, struct ev *e);
+/* evread_row for any row. It says what is wrong with a bad one. */
+int evread_carefully(struct in *in, struct ev *e);
+
+/*
+ * Checks every column, and returns as in_line does. Nearly every row is whole in
+ * the buffer and has no escape, and is taken in place.
+ */
+static INLINE int
+evread_row(struct in *in, struct ev *e)
+{
+	if (!evparse_row(in->buf + in->pos, e) || e->line.n > IN_MAXLINE)
+		return evread_carefully(in, e);
+	in_skipline(in, e->line.n);
+	in->has_rows = true;
+	return 1;
+}
 
 /* The next line that is not blank or a comment; it records #error lines. */
 int evread_line(struct in *in, struct str *line);
