@@ -246,5 +246,9 @@ main(int argc, char *argv[])
 	t.axis.to = MAX(window.has_to ? window.to.ticks : t.bars.last, t.axis.from + 1);
 	svg_finish(
 	    &svg, &cli_out, title != NULL ? title : default_title(), timeline_draw(&svg, &t));
+	if (t.outliers.lengths.error != 0)
+		cli_warn("outliers are not shown: cannot use a temporary file in %s: %s; set "
+			 "TMPDIR to another folder",
+		    spool_folder(), strerror(t.outliers.lengths.error));
 	cli_exit(CLI_DONE);
 }

@@ -58,9 +58,13 @@ spool_put(struct spool *s, uint64_t number)
 void
 spool_rewind(struct spool *s)
 {
+	s->next = 0;
 	if (s->file == NULL && s->error == 0)
 		return;
-	spill(s);
+	if (!s->rewound)
+		spill(s);
+	s->rewound = true;
+	s->n = 0;
 	if (s->error == 0 && fseek(s->file, 0, SEEK_SET) != 0)
 		s->error = errno;
 }

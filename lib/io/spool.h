@@ -14,13 +14,14 @@ struct spool {
 	unsigned char *bytes;
 	size_t n, next;
 	FILE *file;
-	int error; /* the first errno; after it nothing is kept */
+	bool rewound; /* bytes holds what was read from the file */
+	int error;    /* the first errno; after it nothing is kept */
 };
 
 const char *spool_folder(void);
 
 void spool_put(struct spool *s, uint64_t number);  /* a small one takes less room */
-void spool_rewind(struct spool *s);                /* ends the writing */
+void spool_rewind(struct spool *s);                /* ends the writing; may be repeated */
 bool spool_get(struct spool *s, uint64_t *number); /* false at the end, or on error */
 
 #endif

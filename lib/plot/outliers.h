@@ -3,8 +3,8 @@
 #define OUTLIERS_H
 
 #include "event/ev.h"
+#include "io/spool.h"
 #include "plot/barmerge.h"
-#include "stats/quantile.h"
 
 enum { OUTLIERS_MOST = 3 };
 
@@ -16,7 +16,7 @@ struct outlier {
 /* A zeroed one is empty. */
 struct outliers {
 	struct map groups;
-	struct quantile_queue queue;
+	struct spool lengths; /* each span's group and length */
 	struct buf key, frame;
 	struct outlier worst[OUTLIERS_MOST]; /* once finished: longest first, and one of a name */
 	size_t n;
@@ -25,6 +25,7 @@ struct outliers {
 /* The bar is that of the span e. */
 void outliers_add(struct outliers *o, const struct ev *e, const struct bar *bar);
 
+/* Finds none if lengths.error is set afterwards. */
 void outliers_finish(struct outliers *o);
 
 #endif

@@ -107,6 +107,19 @@ calls() {
 	exits 0 'spanplot in >svg' && lacks svg usually
 }
 
+@test "a long input has the same median, and without a temporary file only its outliers are lost" {
+	# Each of f's lengths from 201 to 399 comes 2,000 times, so the median is 300.
+	awk 'BEGIN { row = "%d\tspan\t%d\t%d\t1\tns\t-\t1\t-\tm\t%s\t-\t-\n"
+		for (i = 0; i < 398000; i++) printf row, 1000 * i, 201 + i % 199, 201 + i % 199, "f"
+		printf row, 1000 * i, 1201, 1201, "f"
+		for (j = 1; j <= 10; j++) printf row, 1000 * i + 2000 * j, 1500, 1500, "g" }' >in
+	mkdir tmp
+	exits 0 'TMPDIR=tmp spanplot in >svg' && has svg 'f: 1.20 µs, usually 300 ns'
+	rmdir tmp
+	warns 'TMPDIR=tmp spanplot in >svg' 'outliers are not shown' TMPDIR
+	small svg && lacks svg usually && has svg 'Timeline of 398,011 spans'
+}
+
 @test "a span is compared only with those of its caller, and not with its own recursion" {
 	short=(5 5 5 5 5 5 5 5 5 5 5 5) long=(234 234 234 234 234 234 234 234 234 234)
 	{ calls f main "${long[@]}" && calls f 'main;f' "${short[@]}" 99 && calls f 'main;g' "${short[@]}"; } >in
