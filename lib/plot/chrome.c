@@ -68,9 +68,8 @@ end_event(struct chrome *c, const struct ev *e)
 	for (struct str rest = cell_absent(e->attrs) ? STR("") : e->attrs; rest.n > 0;) {
 		struct str value = str_cut(&rest, ';'), key = str_cut(&value, '=');
 
-		/* speedscope tells frames apart by their args: these would split a function. */
-		if (str_eq(key, STR(ATTR_RECUR)) ||
-		    (str_eq(key, STR(ATTR_AWAY)) && ev_away(e) != 0))
+		/* speedscope tells frames apart by their args: this would split a function. */
+		if (str_eq(key, STR(ATTR_AWAY)) && ev_away(e) != 0)
 			continue;
 		buf_add(&c->text, STR(",\""));
 		json_addtext(&c->text, key);
