@@ -11,6 +11,7 @@ enum { OUTLIERS_MOST = 3 };
 struct outlier {
 	struct bar bar;
 	uint64_t usual; /* the median length of the spans like it */
+	size_t group;   /* its place in groups */
 };
 
 /* A zeroed one is empty. */
