@@ -535,7 +535,7 @@ test_rows(const struct gate *g, struct gate_row *const *rows, size_t n)
 
 #define MOST 0.9 /* a run with under this share of the old calls is short */
 
-enum { OVERRUN = 2, DEVIATIONS = 4, FEWEST_THINNED = 3 };
+enum { OVERRUN = 2, DEVIATIONS = 4, FEWEST_THINNED = 3, FEWEST_ROUNDS = 5 };
 
 /* What became of the keys of one unit. The costs are sums over keys. */
 struct fates {
@@ -546,8 +546,10 @@ struct fates {
 	struct {
 		size_t keys, shortened;
 		double cost, shortened_cost;
-	} repeated;      /* the same, of the keys with several old calls and any new */
-	double saving;   /* from calls that got cheaper */
+	} repeated;          /* the same, of the keys with several old calls and any new */
+	double saving;       /* from calls that got cheaper */
+	double inner_saving; /* the part that is not the top level's */
+	size_t uncalled;     /* keys that had calls, and are gone */
 	bool top_gone;   /* where callers are known: a function that the top level called is gone */
 	double top_lost; /* the old cost of the calls that the top level no longer makes */
 };
@@ -623,6 +625,71 @@ hang_of(const struct gate *g, const struct gate_row *row)
 	return broke_off(g, row->all) ? HANG_BROKE_OFF : HANG_NONE;
 }
 
+/* Whether it was called, and no call ended in the old run, as a thread's entry function. */
+static bool
+never_returned(const struct gate_row *row)
+{
+	return row->sides[GATE_OLD].calls > 0 && row->sides[GATE_OLD].finished == 0;
+}
+
+/* Only a table of callers shows threads: each is a call from nowhere that never returns. */
+static bool
+has_threads(const struct gate *g)
+{
+	double threads = 0;
+
+	for (size_t i = 0; i < g->edges.n; i++)
+		if (g->edges.at[i].caller == NULL && never_returned(g->edges.at[i].callee))
+			threads += g->edges.at[i].calls[GATE_OLD];
+	return threads > 1;
+}
+
+static bool
+halved(const double figures[2])
+{
+	return 2 * figures[GATE_NEW] < figures[GATE_OLD];
+}
+
+/*
+ * A thread waits at the end of any run, so only its loop shows that it stopped early. A saving
+ * leaves some call in the loop as frequent as it was, if only the wait. Returns the loop's most
+ * frequent call if none is left, and otherwise NULL.
+ */
+static const struct gate_edge *
+stalled_round(const struct gate_row *row)
+{
+	const struct gate_side *old = &row->sides[GATE_OLD], *new = &row->sides[GATE_NEW];
+	const struct gate_edge *round = NULL;
+
+	if (!never_returned(row) || !new->listed || !halved((double[]){old->total, new->total}))
+		return NULL;
+	for (const struct gate_edge *e = row->callees; e != NULL; e = e->next_callee) {
+		if (MAX(e->calls[GATE_OLD], e->calls[GATE_NEW]) < FEWEST_ROUNDS)
+			continue;
+		if (!halved(e->calls))
+			return NULL;
+		if (round == NULL || e->calls[GATE_OLD] > round->calls[GATE_OLD])
+			round = e;
+	}
+	/* Inlined code has no calls, and is in the loop if it costs something in each round. */
+	for (const struct gate_edge *e = row->callees; e != NULL && round != NULL;
+	     e = e->next_callee)
+		if (e->calls[GATE_NEW] == 0 && e->self[GATE_NEW] >= round->calls[GATE_OLD] &&
+		    !halved(e->self))
+			return NULL;
+	return round;
+}
+
+/* The top level is what ran once, for most of the old run. If it returns early it looks cheaper. */
+static bool
+is_top_level(const struct gate_row *row)
+{
+	const struct gate_side *old = &row->sides[GATE_OLD];
+
+	return old->calls <= 1 &&
+	    old->total >= MOST * decimal_todouble(row->all->sides[GATE_OLD].mean);
+}
+
 /* Work that was saved shows in the cost of its caller's calls, with all that is nested in them. */
 static void
 note_saving(const struct gate *g, const struct gate_row *row, struct fates *f)
@@ -643,8 +710,11 @@ note_saving(const struct gate *g, const struct gate_row *row, struct fates *f)
 		return;
 	}
 	f->has_savings = true;
-	if (after < before * lower_threshold(g))
-		f->saving += (before - after) * new->calls;
+	if (after >= before * lower_threshold(g))
+		return;
+	f->saving += (before - after) * new->calls;
+	if (!is_top_level(row))
+		f->inner_saving += (before - after) * new->calls;
 }
 
 static void
@@ -667,14 +737,9 @@ all_thinned(const struct fates *f)
 	    f->repeated.shortened_cost >= MOST * f->repeated.cost && !f->idled_more;
 }
 
-/* The top level is what ran once, for most of the old run. If it returns early it looks cheaper. */
 static void
 note_top_level(const struct gate_row *row, struct fates *f)
 {
-	const struct gate_side *old = &row->sides[GATE_OLD];
-
-	if (old->calls > 1 || old->total < MOST * decimal_todouble(row->all->sides[GATE_OLD].mean))
-		return;
 	for (const struct gate_edge *e = row->callees; e != NULL; e = e->next_callee) {
 		const struct gate_side *callee = e->callee->sides;
 		double lost = e->calls[GATE_OLD] - e->calls[GATE_NEW];
@@ -697,9 +762,11 @@ note_fate(const struct gate *g, const struct gate_row *row, struct fates *f)
 		f->new = true;
 	} else if (!new->listed) {
 		f->gone = true;
+		f->uncalled += old->calls > 0;
 	} else {
 		note_saving(g, row, f);
-		note_top_level(row, f);
+		if (is_top_level(row))
+			note_top_level(row, f);
 		f->cost += decimal_todouble(old->mean);
 		if (new->calls < old->calls) {
 			f->shortened++;
@@ -710,16 +777,32 @@ note_fate(const struct gate *g, const struct gate_row *row, struct fates *f)
 	}
 }
 
+/*
+ * Without callers, the sign is that keys are gone though little below the top level got cheaper.
+ * Inlining also makes keys go, but it takes no calls from the others.
+ */
+static bool
+top_dropped_work(const struct gate_row *all, const struct fates *f, double fall)
+{
+	if (f->top_gone && f->top_lost >= fall / 2)
+		return true;
+	return all->sides[GATE_OLD].has_total && all->sides[GATE_NEW].has_total &&
+	    f->uncalled >= FEWEST_THINNED && f->shortened >= FEWEST_THINNED &&
+	    f->inner_saving < 3 * fall / 4;
+}
+
 static enum gate_ending
 ending_of(const struct gate *g, const struct gate_row *all, const struct fates *f)
 {
+	double fall = fabs(decimal_todouble(all->delta));
+
 	if (!compares_calls(all) || -all->change <= decimal_todouble(g->percent) ||
 	    all->sides[GATE_NEW].calls >= MOST * all->sides[GATE_OLD].calls)
 		return ENDING_WHOLE;
-	if (!f->new && f->top_gone && f->top_lost >= fabs(decimal_todouble(all->delta)) / 2)
+	if (!f->new &&top_dropped_work(all, f, fall))
 		return ENDING_KEY_GONE;
 	/* Noise makes some key a little cheaper, so a saving must explain a part of the fall. */
-	if (f->new || f->saving >= fabs(decimal_todouble(all->delta)) / 4)
+	if (f->new || f->saving >= fall / 4)
 		return ENDING_SHORT;
 	if (f->unknown_saving)
 		return f->has_savings && all_thinned(f) ? ENDING_ALL_SHORT : ENDING_SHORT;
@@ -735,7 +818,7 @@ static void
 judge_endings(struct gate *g)
 {
 	struct map units = MAP(struct fates, MAP_UNLIMITED);
-	bool hung = false;
+	bool threaded = has_threads(g), hung = false;
 
 	for (size_t i = 0; i < g->report.n; i++) {
 		struct gate_row *row = g->report.at[i];
@@ -744,7 +827,11 @@ judge_endings(struct gate *g)
 			continue;
 		if (row->all != NULL)
 			note_fate(g, row, map_get(&units, map_key(row->all)));
-		if (row->verdict != VERDICT_IDLE && (row->hang = hang_of(g, row)) != HANG_NONE)
+		if (row->verdict == VERDICT_IDLE)
+			continue;
+		row->round = threaded ? stalled_round(row) : NULL;
+		row->hang = row->round != NULL ? HANG_STALLED : hang_of(g, row);
+		if (row->hang != HANG_NONE)
 			row->verdict = VERDICT_HUNG;
 		hung |= row->verdict == VERDICT_HUNG;
 	}

@@ -31,7 +31,14 @@ gate_fails(enum verdict verdict, bool strict)
 }
 
 /* Why a key is hung. */
-enum gate_hang { HANG_NONE, HANG_NONE_FINISHED, HANG_OVERRAN, HANG_BROKE_OFF, HANG_FAULT };
+enum gate_hang {
+	HANG_NONE,
+	HANG_NONE_FINISHED,
+	HANG_OVERRAN,
+	HANG_BROKE_OFF,
+	HANG_FAULT,
+	HANG_STALLED /* it is a thread's loop, and went round far less often */
+};
 
 /* How the new runs ended, from best to worst. */
 enum gate_ending {
@@ -101,7 +108,8 @@ struct gate_row {
 	double p;      /* after Holm's correction; negative where there is no test */
 	enum verdict verdict;
 	enum gate_hang hang;
-	struct gate_tested tested; /* where both sides have the key */
+	const struct gate_edge *round; /* if it stalled: the call that its loop made most */
+	struct gate_tested tested;     /* where both sides have the key */
 	struct gate_edge *callers, *callees;
 	struct why_sums *sums; /* of its callers: for a rise, and for a fall */
 

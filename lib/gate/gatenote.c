@@ -146,6 +146,15 @@ start_reason(struct buf *to)
 	buf_add(to, to->n > 0 ? STR("; ") : STR(""));
 }
 
+static void
+add_tallies(struct buf *to, double old, double new)
+{
+	buf_add(to, STR(" went from "));
+	grid_addfigure(to, ROLE_TALLY, decimal_fromdouble(old), false);
+	buf_add(to, STR(" to "));
+	grid_addfigure(to, ROLE_TALLY, decimal_fromdouble(new), false);
+}
+
 /* Calls explain a sum if they moved the same way, and at least half as far. */
 static void
 add_calls(struct buf *to, const struct gate *g, const struct gate_row *row)
@@ -164,10 +173,8 @@ add_calls(struct buf *to, const struct gate *g, const struct gate_row *row)
 	if (change / row->change < 0.5)
 		return;
 	start_reason(to);
-	buf_add(to, STR("calls went from "));
-	grid_addfigure(to, ROLE_TALLY, decimal_fromdouble(old->calls), false);
-	buf_add(to, STR(" to "));
-	grid_addfigure(to, ROLE_TALLY, decimal_fromdouble(new->calls), false);
+	buf_add(to, STR("calls"));
+	add_tallies(to, old->calls, new->calls);
 	buf_printf(to, " (%+.1f%%)", change);
 }
 
@@ -206,6 +213,15 @@ add_advice(struct buf *to, const struct gate_row *row)
 }
 
 static void
+add_stall(struct buf *to, const struct gate_edge *round)
+{
+	buf_add(to, STR("its thread seems to have stopped early, as its calls to "));
+	tabkey_addlabel(to, map_key(round->callee));
+	add_tallies(to, round->calls[GATE_OLD], round->calls[GATE_NEW]);
+	buf_add(to, STR("; if that is meant, renew the baseline"));
+}
+
+static void
 add_hang(struct buf *to, const struct gate *g, const struct gate_row *row)
 {
 	const struct gate_side *old = &row->sides[GATE_OLD], *new = &row->sides[GATE_NEW];
@@ -213,6 +229,10 @@ add_hang(struct buf *to, const struct gate *g, const struct gate_row *row)
 	start_reason(to);
 	if (row->hang == HANG_FAULT) {
 		buf_add(to, STR("the firmware trapped, and the handler never returned"));
+		return;
+	}
+	if (row->hang == HANG_STALLED) {
+		add_stall(to, row->round);
 		return;
 	}
 	buf_add(to, STR("a call never ended"));

@@ -167,6 +167,20 @@ fails_for() {
 	warns 'rundiff old new' 'may have ended early'
 }
 
+@test "a main that returns early fails if several keys are gone and several lost calls" {
+	last=('move 1 100 100 100 0 -' 'list 1 100 100 100 0 -' 'drop 1 100 100 100 0 -')
+	one old 'main 1 1000 100 1000 0 -' 'rx 10 200 200 20 0 -' 'tx 10 200 200 20 0 -' 'crc 10 200 200 20 0 -' "${last[@]}"
+	one new 'main 1 350 50 350 0 -' 'rx 5 100 100 20 0 -' 'tx 5 100 100 20 0 -' 'crc 5 100 100 20 0 -'
+	fails_for 'part of the work is gone'
+	# The three were inlined in main.
+	one new 'main 1 700 100 700 0 -' 'rx 10 200 200 20 0 -' 'tx 10 200 200 20 0 -' 'crc 10 200 200 20 0 -'
+	exits 0 'rundiff old new'
+	# The same fall is a saving if it is in calls below main.
+	echo 'step ns 2 900 0 450 0 -' | tr ' ' '\t' >>old
+	one new 'main 1 400 100 400 0 -' 'step 2 300 0 150 0 -' 'rx 5 100 100 20 0 -' 'tx 5 100 100 20 0 -' 'crc 5 100 100 20 0 -'
+	exits 0 'rundiff old new'
+}
+
 @test "a key may be gone if cheaper calls explain a quarter of the fall" {
 	one old 'rx 10 600 600 60 0 -' 'tx 10 1000 1000 100 0 -'
 	one new 'tx 10 800 800 80 0 -' # 200 of 800

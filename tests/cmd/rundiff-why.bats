@@ -165,6 +165,40 @@ says() {
 	exits 0 'rundiff -y old new'
 }
 
+# threads FILE ROW ...: two threads that never return, with those rows added to the first.
+threads() { calls "$1" '- ui 1 100 - 1 cpu0/ui' 'ui draw 50 90000 - 0 cpu0/ui' '- motor 1 10 - 1' 'motor init 4 40' "${@:2}"; }
+
+@test "a thread whose loop lost over half of its rounds fails, though the others go on" {
+	threads old 'motor step 60 6000' 'motor sleep 30 300' 'motor park 1 5 - 1'
+	threads new 'motor step 3 300' 'motor sleep 1 10' 'motor park 1 5 - 1'
+	says 1 'its thread seems to have stopped early, as its calls to step went from 60 to 3; if that is meant, renew the baseline'
+	gives 'rundiff -y old new 2>/dev/null | grep hung | cut -f 1' motor
+	threads new 'motor park 1 5 - 1'
+	says 1 'went from 60 to 0'
+	threads new 'motor step 29 2900' 'motor sleep 14 140' 'motor park 1 5 - 1'
+	says 1 'went from 60 to 29'
+	threads new 'motor step 30 2900' 'motor sleep 14 140' 'motor park 1 5 - 1'
+	exits 0 'rundiff -y old new'
+}
+
+@test "a saving in a thread's loop passes" {
+	threads old 'motor step 60 6000' 'motor sleep 30 300'
+	# Cheaper calls, a cache, events in place of polling, batches, and inlining.
+	for rows in 'step 60 600,sleep 30 300' 'step 3 300,sleep 30 300' 'step 6 600,wait 6 60' \
+		'step 15 5000,sleep 7 70' 'step 0 900,sleep 0 200'; do
+		threads new "motor ${rows%,*}" "motor ${rows#*,}"
+		exits 0 'rundiff -y old new'
+	done
+	# A cache, where the wait is inlined.
+	threads old 'motor step 60 6000' 'motor sleep 0 300'
+	threads new 'motor step 3 300' 'motor sleep 0 300'
+	exits 0 'rundiff -y old new'
+	# With no threads, a main that never returns may hold the algorithm.
+	calls old '- main 1 100 - 1' 'main compare 900 9000'
+	calls new '- main 1 100 - 1' 'main compare 90 900'
+	exits 0 'rundiff -y old new'
+}
+
 @test "a table that will not do gets an error that says what to run" {
 	recipe='aggr -k track,caller,name -c count,self,open,unfinished'
 	span 0 500 work >events
