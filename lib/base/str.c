@@ -35,6 +35,15 @@ str_holdsnocase(struct str s, const char *needle)
 }
 
 bool
+str_isanynocase(struct str s, const char *const words[], size_t n)
+{
+	for (size_t i = 0; i < n; i++)
+		if (str_isnocase(s, words[i]))
+			return true;
+	return false;
+}
+
+bool
 str_dropsuffix(struct str *s, struct str suffix)
 {
 	if (s->n <= suffix.n || !str_eq(str_from(*s, s->n - suffix.n), suffix))

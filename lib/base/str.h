@@ -29,6 +29,9 @@ int str_cmp(struct str a, struct str b);
 bool str_seeknocase(struct str *s, const char *needle);
 bool str_holdsnocase(struct str s, const char *needle);
 
+/* Whether s is one of the n words, in any letter case. */
+bool str_isanynocase(struct str s, const char *const words[], size_t n);
+
 /* If s is longer than the suffix and ends with it, takes the suffix off. */
 bool str_dropsuffix(struct str *s, struct str suffix);
 

@@ -242,12 +242,8 @@ probe_vcd(struct str line)
 {
 	static const char *const keywords[] = {
 	    "$comment", "$date", "$scope", "$timescale", "$upscope", "$var", "$version"};
-	struct str word = str_word(&line);
 
-	for (size_t i = 0; i < COUNT(keywords); i++)
-		if (str_isnocase(word, keywords[i]))
-			return true;
-	return false;
+	return str_isanynocase(str_word(&line), keywords, COUNT(keywords));
 }
 
 static bool

@@ -22,10 +22,7 @@ is_end_marker(struct str name)
 
 	while (str_skipnocase(&name, "_"))
 		continue;
-	for (size_t i = 0; i < COUNT(markers); i++)
-		if (str_isnocase(name, markers[i]))
-			return true;
-	return false;
+	return str_isanynocase(name, markers, COUNT(markers));
 }
 
 /* Takes "address [size] type name", and "type name" for an undefined symbol. */
