@@ -46,6 +46,12 @@ switch() { module=- point "$1" mark sched "sched=$2"; }
 	done
 }
 
+@test "an open call's time is a key like any other" {
+	gives 'hang | aggr -k time -c open | cut -f 1' time 50
+	gives 'hang | aggr -k name,time -c open | cut -f 2' time 50
+	gives 'hang | aggr -k time -e | cut -f 1' '#@50'
+}
+
 @test "a hang breaks its limit, wherever the filter stands" {
 	{ point 0 start f && point 5 stop f && point 10 start f && point 7000000000 mark tick; } >in
 	echo 'name=f max<=2ms' >limits

@@ -47,7 +47,8 @@ key_parse(struct key *k, const char *list)
 			return fault;
 	}
 	k->first = k->n > 0 ? k->fields[0].column : 0;
-	k->last = k->first + (int)k->n - 1;
+	/* An aside has its prefix in the cell of its time. */
+	k->last = k->n > 0 && k->first == EV_TIME ? -1 : k->first + (int)k->n - 1;
 	for (size_t i = 0; i < k->n; i++)
 		if (k->fields[i].column < 0 || k->fields[i].column != k->first + (int)i ||
 		    k->fields[i].width.ticks > 0)
@@ -96,6 +97,8 @@ key_cell(
 
 	if (f->column < 0 || f->width.ticks == 0) {
 		*cell = f->column < 0 ? attr_cell(f, e, room) : ev_cell(e, f->column);
+		if (f->column == EV_TIME)
+			str_skip(cell, EV_ASIDE);
 		return 0;
 	}
 	unit = f->column == EV_TIME ? ev_clock(e->unit) : e->unit;
