@@ -84,6 +84,16 @@ recipe() { extract "$root/man/$1" && cp "$(grep -lF -e "$2" example.*.sh)" recip
 	gives 'sh recipe.sh' init unused
 }
 
+@test "the recipe for late jobs lists one that never ended, but only once it is late" {
+	recipe budget.1 'sysviewdec inversion'
+	# control's late job is ready at 70.005 ms. The last event before 72 ms is at 70.51 ms.
+	cut_at() { sed "s/| taskjobs/| evgrep 'time<$1' &/" recipe.sh >cut.sh && cp "$data/inversion.SVDat" .; }
+	cut_at 72900us && exits 0 'sh cut.sh'
+	gives 'awk "NR > 1 { print \$1, (\$4 > 1000000) }" late.tsv | tr " " "\t"' '70005000 1'
+	cut_at 72ms && exits 0 'sh cut.sh'
+	lacks late.tsv 70005000
+}
+
 @test "each page has an example and a BUGS section, and the options that -h gives" {
 	for p in $programs $scripts; do
 		page=$root/man/$p.1
