@@ -321,6 +321,9 @@ judge(const struct tab *t, const struct limit *limit)
 /* How far a limit has got with a table. */
 enum progress { NO_ROW, ONLY_INLINED, ONLY_UNFINISHED, JUDGED };
 
+/* No index can tell which rows a pattern will choose, so each such line is tried on every row. */
+enum { MANY_CANDIDATES = 1000, MOST_TRIES = 10000000 };
+
 struct lines {
 	ARRAY(size_t) places; /* in the file's lines, rising */
 };
@@ -338,6 +341,7 @@ struct checking {
 	struct map shapes;  /* each set of key columns that a line tests with =, as an int array */
 	struct map choices; /* of struct lines, by shape and the values that they ask for */
 	struct lines candidates;
+	uint64_t tries; /* of lines against rows, where a row has over MANY_CANDIDATES */
 };
 
 static bool
@@ -668,6 +672,13 @@ check_table(struct checking *c)
 		buf_set(&c->b->measure, csv_cell(&c->t.row, measure));
 		check_fault(c);
 		find_candidates(c);
+		if (c->candidates.places.n > MANY_CANDIDATES &&
+		    (c->tries += c->candidates.places.n) > MOST_TRIES) {
+			in_limit(c->t.in,
+			    "10,000,000 tries of a line against a row: choose rows with name=, or "
+			    "join the patterns");
+			break;
+		}
 		for (size_t i = 0; i < c->candidates.places.n; i++) {
 			const struct budget_line *line =
 			    &file->lines.at[c->candidates.places.at[i]];

@@ -34,6 +34,13 @@ checks() { exits "$1" 'budget limits table | sed 1d; exit ${PIPESTATUS[0]}' && i
 		'<8 4 ok' '<9 - missing'
 }
 
+@test "thousands of lines with no = are refused past 10,000,000 tries" {
+	rows() { awk -v n="$1" 'BEGIN { print "name\tunit\tmax"; while (n--) print "f\tns\t" n }' >table; }
+	awk 'BEGIN { for (i = 0; i < 2000; i++) print "name!=f max<=5" }' >limits
+	rows 5000 && exits 1 'budget limits table' 'no row matches'
+	rows 5001 && fails 'budget limits table' 'limit of 10,000,000 tries'
+}
+
 @test "a line that chooses no row is missing, and so is an absent figure" {
 	limits 'name=gone max<1s' 'module=app name~^lfs_ count>0' 'name=uart p99!=5'
 	checks 1 'isr uart ns p99 !=5 - missing' '- gone - max <1000000000 - missing' 'app ~^lfs_ - count >0 - missing'
