@@ -174,7 +174,7 @@ static bool
 shows_calls(const struct tab *t)
 {
 	for (int i = t->unit + 1; i < t->ncolumns; i++) {
-		enum column column = column_named(csv_cell(&t->header, i));
+		enum column column = t->kinds[i];
 
 		if ((is_of_single_calls(column) || column == COLUMN_CALLS) &&
 		    (tab_isall(t) || !cell_absent(csv_cell(&t->row, i))))
@@ -426,7 +426,7 @@ strain_of(const struct condition *limit, struct str got)
 	have = decimal_todouble(figure);
 	if (have == want)
 		return 1;
-	if (limit->op == CONDITION_BELOW || limit->op == CONDITION_AT_MOST)
+	if (is_upper(limit))
 		return want > 0 ? have / want : have > want ? INFINITY : 0;
 	return have > 0 ? want / have : have < want ? INFINITY : 0;
 }
@@ -434,8 +434,10 @@ strain_of(const struct condition *limit, struct str got)
 static enum condition_outcome
 test(struct checking *c, size_t i)
 {
-	return condition_test(c->b->file.conditions.at[i], csv_cell(&c->t.row, c->columns[i]),
-	    tab_isinns(&c->t, c->columns[i]));
+	struct condition *condition = c->b->file.conditions.at[i];
+
+	return condition_test(condition, csv_cell(&c->t.row, c->columns[i]),
+	    condition->is_time && tab_isinns(&c->t, c->columns[i]));
 }
 
 static bool

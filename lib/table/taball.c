@@ -54,7 +54,7 @@ make_row(struct taball *a, struct tab *t, const struct sum *sum)
 		buf_printf(&a->row, "%.*s\t", QUOTE(TABKEY_ALL));
 	buf_add(&a->row, map_key(sum));
 	for (int i = t->unit + 1; i < t->ncolumns; i++) {
-		enum column column = column_named(csv_cell(&t->header, i));
+		enum column column = t->kinds[i];
 
 		buf_addc(&a->row, '\t');
 		if (column == COLUMN_ATLEAST && sum->atleast.n > 0)
