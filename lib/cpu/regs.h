@@ -30,6 +30,14 @@ regs_setoffset(struct regs *r, unsigned reg, uint32_t offset)
 	r->value[reg] = offset;
 }
 
+static inline void
+regs_copy(struct regs *r, unsigned to, unsigned from)
+{
+	r->exact = (r->exact & ~REG(to)) | (r->exact >> from & 1) << to;
+	r->on_stack = (r->on_stack & ~REG(to)) | (r->on_stack >> from & 1) << to;
+	r->value[to] = r->value[from];
+}
+
 /* Runs an instruction. A register that stops being exact keeps its last value. */
 void regs_run(struct regs *r, const struct op *op);
 

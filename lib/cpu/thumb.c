@@ -368,8 +368,13 @@ op_thumb(uint64_t addr, uint32_t code)
 	}
 	if (op.kind == OP_BRANCH || op.kind == OP_BRANCH_IF || op.kind == OP_BL)
 		op.target = pc + branch_offset(&op, opcode);
-	if (op.kind == OP_SYSTEM && opcode >> 21 == 0xf38 >> 1)
+	if (op.kind == OP_SYSTEM && opcode >> 21 == 0xf38 >> 1) {
 		op.msr = (uint8_t)opcode;
+		op.rn = (uint8_t)op_field(opcode, 16, 4);
+	} else if (op.kind == OP_SYSTEM && opcode >> 21 == 0xf3e >> 1) {
+		op.mrs = (uint8_t)opcode;
+		op.rd = (uint8_t)op_field(opcode, 8, 4);
+	}
 
 	if (op.arch == ARCH_OTHER)
 		return op;

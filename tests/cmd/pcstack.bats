@@ -76,6 +76,55 @@ assemble() {
 	qemudec log | symjoin fw.elf >in
 }
 
+# thumb LINE ...: as assemble, for a Cortex-M3 with a stack at 0x20004000. Each row has QEMU's sp.
+# The function "use" takes 64 bytes.
+thumb() {
+	needs qemu-system-arm arm-none-eabi-gcc
+	printf '%s\n' '.syntax unified' '.macro fn name' '.thumb_func' '\name:' .endm '.word 0x20004000, reset' \
+		'fn reset' "$@" 'fn done' 'movs r0, 0x18; ldr r1, =0x20026; bkpt 0xab' \
+		'fn use' 'sub sp, 64; add sp, 64; bx lr' >fw.s
+	arm-none-eabi-gcc -mcpu=cortex-m3 -nostdlib -Wl,-n,-Ttext=0,-e0 fw.s -o fw.elf
+	qemu-system-arm -M mps2-an385 -kernel fw.elf -nic none -nographic -semihosting -singlestep \
+		-d in_asm,exec,cpu,nochain -D log </dev/null
+	qemudec log | symjoin fw.elf >in
+}
+
+figure='pcstack fw.elf <in | cut -f 3,13'
+to_psp='mrs r0, control; orr r0, 2; msr control, r0'
+
+@test "msr that moves sp down its own stack is followed, or gives a lower bound" {
+	thumb 'push {r4, lr}; mrs r0, msp; subs r0, 200; msr msp, r0; bl use'
+	has in sp=0x20003ef0 # 272 bytes down
+	gives "$figure" '272 -'
+	thumb 'push {r4, lr}; mov r0, sp; subs r0, 200; msr psp, r0; bl use' "$to_psp" 'bl use'
+	has in sp=0x20003ef0
+	gives "$figure" '272 -'
+	thumb 'mrs r0, msp; subs r0, r1; msr msp, r0; bl use'
+	warns "$figure" 'unknown amount'
+	is '64 atleast=reset'
+}
+
+@test "msr to the stack pointer that is not in use changes nothing" {
+	thumb 'push {r4, lr}; ldr r0, =0x20002000; msr psp, r0; movs r0, 0; msr control, r0; bl use'
+	gives "$figure" '72 -'
+	thumb 'push {r4, lr}; mov r1, sp; msr psp, r1' "$to_psp" 'subs r1, 200; msr msp, r1; bl use'
+	gives "$figure" '72 -'
+}
+
+@test "startup code that moves to another stack has the deeper of the two, and may come back" {
+	thumb 'sub sp, 40; ldr r0, =0x20002000; msr psp, r0; movs r0, 2; msr control, r0; bl use'
+	gives "$figure" '64 -'
+	thumb 'sub sp, 40; movs r0, 0; ldr r0, [r0]; msr msp, r0; bl use'
+	gives "$figure" '64 -'
+	thumb 'sub sp, 40; ldr r0, =0x20002000; msr msp, r0; pop {r0-r3}; bl use'
+	gives "$figure" '64 -'
+	thumb 'sub sp, 40; ldr r0, =0x20002000; msr psp, r0' "$to_psp" 'bl use; movs r0, 0; msr control, r0; bl use'
+	gives "$figure" '104 -'
+	thumb 'sub sp, 40; ldr r4, =0x20002000; mrs r0, msp; str r0, [r4]; msr msp, r4; bl use' \
+		'ldr r0, [r4]; msr msp, r0; bl use'
+	gives "$figure" '104 -'
+}
+
 @test "a handler that moves to its own stack has the same depth each time" {
 	assemble 'la t0, trap; csrw mtvec, t0; addi sp, sp, -48; ecall; ecall; ecall; call done' \
 		'fn trap' 'addi sp, sp, -16; mv s0, sp; la sp, done + 0x7010; call work' \

@@ -5,7 +5,9 @@
 #include "trace/calls/depth.h"
 #include "event/stack.h"
 
-enum { THUMB_CALLEE_SAVED = 0x0ff0, RISCV_CALLEE_SAVED = 0x0ffc0300 };
+enum { OTHER_SP = 16, SCRATCH }; /* as Thumb's registers: the stack pointer that is not in use */
+enum { THUMB_CALLEE_SAVED = 0x0ff0 | 1 << OTHER_SP, RISCV_CALLEE_SAVED = 0x0ffc0300 };
+enum { CONTROL_SPSEL = 2 };
 
 static void
 blame(struct depth *d, enum doubt doubt, const struct function *function)
@@ -65,8 +67,9 @@ measure(struct depth *d)
 
 	if (is_below(d->top, sp))
 		d->top = sp;
-	if (d->top - sp > d->deepest) {
-		d->deepest = d->top - sp;
+	d->now.left_behind = MIN(d->now.left_behind, d->top - sp);
+	if (d->top - sp - d->now.left_behind > d->deepest) {
+		d->deepest = d->top - sp - d->now.left_behind;
 		keep_path(d);
 	}
 }
@@ -75,7 +78,7 @@ static void
 begin_stack(struct depth *d)
 {
 	regs_setoffset(&d->now.regs, d->sp, 0);
-	d->top = 0;
+	d->top = d->now.left_behind = 0;
 }
 
 static bool
@@ -109,6 +112,56 @@ sp_written(struct depth *d, const struct op *op, bool was_half_set)
 	}
 }
 
+/*
+ * msr gives sp a register's value. One that was not made from sp is on another stack. Only startup
+ * code's first such move is surely no way back, so after any other the two depths are added.
+ */
+static void
+move_sp(struct depth *d, unsigned from)
+{
+	struct regs *r = &d->now.regs;
+
+	d->now.left_behind = 0;
+	if (r->on_stack & REG(from)) {
+		if (r->exact & REG(from))
+			regs_setoffset(r, THUMB_SP, r->value[from]);
+		else
+			depth_doubt(d, DOUBT_REGISTER);
+		measure(d);
+	} else if (d->calls.origin.kind == ORIGIN_RESET && !d->banks.has_left) {
+		d->now.left_behind = d->top - r->value[THUMB_SP];
+		d->banks.has_left = d->now.left_behind > 0;
+	}
+}
+
+/* A thread is taken to begin on PSP. A value of CONTROL that is unknown selects a PSP that is set.
+ */
+static void
+run_special(struct depth *d, const struct op *op)
+{
+	struct regs *r = &d->now.regs;
+	bool is_thread = d->calls.origin.kind == ORIGIN_MIDWAY && !d->is_interrupts;
+	bool on_psp = is_thread != d->banks.swapped;
+	unsigned own = on_psp ? MSR_PSP : MSR_MSP, other = on_psp ? MSR_MSP : MSR_PSP;
+	bool is_exact = (r->exact & REG(op->rn)) != 0;
+
+	if (op->mrs == own || op->mrs == other) {
+		regs_copy(r, op->rd, op->mrs == own ? THUMB_SP : OTHER_SP);
+	} else if (op->msr == own) {
+		move_sp(d, op->rn);
+	} else if (op->msr == other) {
+		regs_copy(r, OTHER_SP, op->rn);
+		d->banks.has_psp = !on_psp;
+	} else if (op->msr == MSR_CONTROL && !d->is_interrupts &&
+	    (is_exact ? on_psp != ((r->value[op->rn] & CONTROL_SPSEL) != 0) : d->banks.has_psp)) {
+		d->banks.swapped = !d->banks.swapped;
+		d->banks.has_psp = false;
+		regs_copy(r, SCRATCH, OTHER_SP);
+		regs_copy(r, OTHER_SP, THUMB_SP);
+		move_sp(d, SCRATCH);
+	}
+}
+
 /* The trace shows an IT block's instructions whether or not they ran. Only a branch tells. */
 static void
 end_block(struct depth *d, bool taken)
@@ -136,6 +189,8 @@ run(struct depth *d, bool taken)
 	regs_run(&d->now.regs, op);
 	if (op->written & REG(d->sp))
 		sp_written(d, op, was_half_set);
+	else if (op->kind == OP_SYSTEM && d->now.conditional == 0 && is_on_stack(d))
+		run_special(d, op);
 	if (d->now.conditional > 0) {
 		d->now.regs.exact &= ~(uint64_t)op->written | REG(d->sp);
 		if (--d->now.conditional == 0)
@@ -218,6 +273,7 @@ begin(struct depth *d, const struct insn *next, bool afresh)
 {
 	if (afresh) {
 		d->now = (struct depth_context){0};
+		d->banks = (struct depth_banks){0};
 		begin_stack(d);
 	}
 	settle(d);

@@ -21,6 +21,7 @@ struct depth_context {
 	struct regs regs;
 	unsigned conditional; /* instructions left of Thumb's IT block */
 	uint32_t sp_at_it;
+	uint32_t left_behind; /* bytes that are on a stack which startup code has left */
 };
 
 /* Set `calls.handlers`, `calls.queue.to.track` and `is_interrupts`, and zero the rest. */
@@ -35,10 +36,15 @@ struct depth {
 	const struct function *doubted;
 	bool was_interrupted; /* a handler ran on this track */
 
-	const struct op *op; /* of calls.latest, until it has run */
-	unsigned sp;         /* its register */
-	uint32_t top;        /* the offset of the empty stack */
-	bool half_set;       /* sp has only the upper part of an address */
+	const struct op *op;   /* of calls.latest, until it has run */
+	unsigned sp;           /* its register */
+	uint32_t top;          /* the offset of the empty stack */
+	bool half_set;         /* sp has only the upper part of an address */
+	struct depth_banks {   /* Cortex-M's two stack pointers */
+		bool swapped;  /* the track is not on the one that it began on */
+		bool has_psp;  /* that has been set, while MSP was in use */
+		bool has_left; /* some bytes have been left behind */
+	} banks;
 	struct depth_context now;
 	ARRAY(struct depth_context) saved; /* as control left each frame */
 	const struct function *loader;     /* it has loaded sp from memory */
