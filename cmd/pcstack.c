@@ -29,6 +29,7 @@ static const char *const reasons[DOUBTS] = {
 struct track {
 	struct depth depth;
 	uint64_t run;
+	const struct code *first;
 	bool is_split; /* pcthreads has marked it */
 	bool in_fault; /* the handler of one has not returned */
 };
@@ -127,6 +128,8 @@ row(struct in *in, const struct ev *e)
 		return -1;
 	if ((t = find_track(e)) == NULL)
 		return in_limit(in, EV_TRACK_LIMIT);
+	if (is_insn && t->first == NULL)
+		t->first = code;
 	if (ev_ispoint(e))
 		mark(t, e);
 	else if (!is_insn) /* more cycles for the instruction before */
@@ -150,6 +153,8 @@ put_track(struct track *t)
 	struct ev e = ev_new(&(struct sink){&cli_out, t->run}, EV_SAMPLE, STR(UNIT_BYTES));
 	struct str frames[EV_MAXFRAMES + 2];
 
+	if (!code_isstart(t->first))
+		depth_checkfirst(d);
 	depth_break(d);
 	depth_doubt(d, *run_doubt(t));
 	e.has_time = false;

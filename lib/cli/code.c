@@ -8,6 +8,7 @@
 #define NEEDS_TRACE "give an instruction trace, as from retracedec or qemudec"
 
 enum { PROOF = 10 }; /* steps out of order */
+enum { VECTORS_ALIGN = 128 };
 
 static struct symtab symtab;
 static struct map codes = MAP(struct code, MAP_UNLIMITED); /* no more than the files hold */
@@ -178,6 +179,38 @@ code_read(struct in *in, const struct ev *e, const struct code **code)
 	}
 	*code = last = c;
 	return 1;
+}
+
+/*
+ * A Cortex-M's table of vectors has a stack pointer, and then odd addresses: of the reset code,
+ * NMI and HardFault. One that begins a section may stop after the first.
+ */
+static bool
+is_reset_vector(const struct sym_module *m, uint64_t addr)
+{
+	for (size_t i = 0; i < m->loaded.n; i++) {
+		struct str bytes = m->loaded.at[i].bytes;
+
+		for (size_t at = 0; at + (at == 0 ? 8 : 16) <= bytes.n; at += VECTORS_ALIGN) {
+			const char *table = bytes.p + at;
+
+			if (table[0] % 4 == 0 && swar_le32(table + 4) == addr + 1 &&
+			    (at == 0 || (table[8] % 2 != 0 && table[12] % 2 != 0)))
+				return true;
+		}
+	}
+	return false;
+}
+
+bool
+code_isstart(const struct code *c)
+{
+	uint64_t addr;
+
+	if (c->sym == NULL)
+		return true;
+	addr = c->addr - c->sym->module->bias;
+	return addr / 2 == c->sym->module->entry / 2 || is_reset_vector(c->sym->module, addr);
 }
 
 void

@@ -28,6 +28,9 @@ void code_load(enum code_machines machines);
  */
 int code_read(struct in *in, const struct ev *e, const struct code **code);
 
+/* Whether a CPU starts here: in QEMU's boot ROM, at a file's entry point, or at a reset vector. */
+bool code_isstart(const struct code *c);
+
 /* After the last row. It fails if there were rows, and none was an instruction. */
 void code_finish(void);
 

@@ -179,6 +179,21 @@ to_psp='mrs r0, control; orr r0, 2; msr control, r0'
 	has out missing
 }
 
+@test "a trace that begins at a function gives a lower bound, unless it ends with its return" {
+	thumb 'sub sp, 40; bl main' 'fn main' 'push {r4, lr}; bl use; bl done'
+	mv in whole
+	gives 'pcstack fw.elf <whole | cut -f 3,13' '112 -' # only the vector shows that this is reset
+	awk -F '\t' '$11 != "reset"' whole >in
+	warns "$figure" 'does not show the callers of main'
+	is '72 atleast=main'
+	awk -F '\t' '$11 == "use"' whole >in
+	gives "$figure" '64 -'
+	awk -F '\t' '$11 == "use" && $13 !~ /ret/' whole >in
+	warns "$figure" 'callers of use'
+	assemble 'nop; addi sp, sp, -48; call done' # with no boot ROM, only the entry point shows it
+	gives 'grep -v unknown in | pcstack fw.elf | cut -f 3,13' '48 -'
+}
+
 @test "a gap, lost rows or a last fault makes every track of the run a lower bound" {
 	threads >whole
 	mark() { tail -n 1 whole | awk -F '\t' -v OFS='\t' -v m="$1" -v n="$2" '{ print $1 + 1, "mark\t-\t-\t-\tinsns\t-\t1", $9, m, n, "-\t-" }'; }

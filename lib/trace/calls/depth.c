@@ -319,11 +319,11 @@ run_last(struct depth *d)
 	d->op = NULL;
 }
 
-/* Whether the function that loaded sp is leaving now, itself or through tail calls. */
+/* Whether a frame's function is leaving now, itself or through tail calls. */
 static bool
-is_loader_leaving(const struct depth *d)
+is_leaving(const struct depth *d, size_t frame)
 {
-	for (size_t i = d->loader_frame; i + 1 < d->calls.stack.n; i++)
+	for (size_t i = frame; i + 1 < d->calls.stack.n; i++)
 		if (d->calls.stack.at[i].left != JUMPED)
 			return false;
 	return d->calls.latest.flow != FLOW_NONE;
@@ -334,9 +334,22 @@ depth_out(struct depth *d)
 {
 	if (d->is_interrupts)
 		run_last(d);
-	else if (d->loader != NULL && is_loader_leaving(d))
+	else if (d->loader != NULL && is_leaving(d, d->loader_frame))
 		d->switched = true;
 	calls_out(&d->calls);
+}
+
+void
+depth_checkfirst(struct depth *d)
+{
+	const struct calls *c = &d->calls;
+	bool returns =
+	    c->latest.flow == FLOW_RET || (c->latest.flow == FLOW_JUMP && c->latest.indirect);
+
+	if (c->origin.kind != ORIGIN_RESET || c->stack.n == 0)
+		return;
+	if (c->away || !returns || !is_leaving(d, 0))
+		blame(d, DOUBT_CALLER, c->stack.at[0].function);
 }
 
 void

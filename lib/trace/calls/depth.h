@@ -58,6 +58,12 @@ void depth_step(struct depth *d, const struct insn *next, const struct op *op, e
 /* The track loses the CPU. */
 void depth_out(struct depth *d);
 
+/*
+ * At the end of a track whose first instruction is not where a CPU starts. Unless it is a thread or
+ * one whole call, its first function has callers that were not seen.
+ */
+void depth_checkfirst(struct depth *d);
+
 /* At a gap or the end. If the track goes on, it is measured from there. */
 void depth_break(struct depth *d);
 
