@@ -62,13 +62,14 @@ report_module(const struct srcmap *map, const struct srcmap_module *m)
 	/* LLVM's says this of the empty ranges of discarded RISC-V code, and answers rightly. */
 	if (complaint[0] != '\0' && strstr(complaint, "premature terminator") == NULL)
 		cli_warn("%s: %s said: %s", path, map->program, complaint);
-	if (m->overlaid)
+	if (m->withheld)
 		cli_warn(
-		    "%s: the debug information of discarded functions may overlap real code, so "
-		    "lines and inlined functions may be wrong; the outermost functions are "
-		    "right. --gc-sections leaves it there; build without -gz and -gdwarf64",
-		    path);
-	if (!m->module->elf)
+		    "%s: no lines or inlined functions in the first 64 KiB, where those of "
+		    "discarded functions may lie, as its debug information cannot be searched: if "
+		    "that is compressed, install objcopy beside %s; if it is in another file, give "
+		    "that",
+		    path, map->program);
+	else if (!m->module->elf)
 		cli_warn(
 		    "%s: a list of symbols has no lines or inlined functions: give the ELF file",
 		    path);

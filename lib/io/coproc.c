@@ -83,6 +83,13 @@ spawn(pid_t *pid, const char *const argv[], int ours[STREAMS])
 	return error;
 }
 
+const char *
+coproc_file(struct buf *word, const char *path)
+{
+	buf_printf(word, "%s%s%c", path[0] == '-' || path[0] == '@' ? "./" : "", path, '\0');
+	return word->p;
+}
+
 bool
 coproc_start(struct coproc *c, const char *const argv[], int patience)
 {

@@ -23,6 +23,9 @@ struct coproc {
 	size_t complaint_size;
 };
 
+/* A file as an argument, kept in `word`: not an option, nor the name of a file of them. */
+const char *coproc_file(struct buf *word, const char *path);
+
 /* After a failure the program is gone, `cause` is set, and coproc_line is false. */
 bool coproc_start(struct coproc *c, const char *const argv[], int patience);
 

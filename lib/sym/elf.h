@@ -8,7 +8,7 @@
 
 int elf_load(struct in *in, struct symtab *symtab);
 
-/* Copies the file, and finds the DWARF in the copy. False if it is compressed, or not linked. */
+/* Copies the file, and finds the DWARF in the copy. False if it is damaged, or not linked. */
 bool elf_copy(struct in *in, struct buf *copy, struct dwarf *dwarf);
 
 bool elf_probe(struct str head); /* for the table of file kinds */

@@ -74,9 +74,9 @@ script() { printf '#!/bin/sh\n%s\n' "$2" >"$1" && chmod +x "$1"; }
 	is 'f off=0;piece=1;src=1' 'f off=2;src=1' 'g off=0;piece=1;src=1' 'h off=0;src=1' 'i.partial off=0;src=1'
 }
 
-@test "a warning says when discarded functions' lines lie over low code and cannot be moved" {
-	answers '0x0|unused|fw.c:90' '0x64|fib|fw.c:1'
-	warns "at 0x64 | $join" 'discarded functions' --gc-sections
+@test "low lines are withheld when discarded functions' may lie over them and cannot be moved" {
+	answers '0x0|unused|fw.c:90' '0x64|dead|fw.c:91|unused|fw.c:90'
+	warns "at 0x64 | $join | cut -f 11-" 'discarded functions' && is 'fib - src=1'
 }
 
 @test "compilers' suffixes are dropped" {
@@ -288,27 +288,34 @@ same_as_high() {
 	needs nm arm-none-eabi-gcc arm-none-eabi-addr2line
 	export ADDR2LINE=arm-none-eabi-addr2line
 	write_discarded
-	link_at 0 0 arm-none-eabi-gcc -g -mthumb
-	gives 'bytes_of 0.elf | srcjoin 0.elf | cut -f 11,13 | uniq' 'work src=1' 'top file=a.c;line=7;src=1'
-	sed 4d a.c >kept && mv kept a.c && : >b.c
-	link_at 0 0 arm-none-eabi-gcc -g -mthumb
-	quiet 'bytes_of 0.elf | srcjoin 0.elf' && has out 'line=4'
-}
-
-@test "compressed debug information of discarded code gets a warning" {
-	needs nm arm-none-eabi-gcc arm-none-eabi-addr2line
-	write_discarded
-	for gap in 16 0; do
-		link_at 0 $gap arm-none-eabi-gcc -g -gz
-		warns 'bytes_of 0.elf | ADDR2LINE=arm-none-eabi-addr2line srcjoin 0.elf' 'discarded functions' -gz
+	for flag in -g -gz; do
+		link_at 0 0 arm-none-eabi-gcc -g $flag -mthumb
+		gives 'bytes_of 0.elf | srcjoin 0.elf | cut -f 11,13 | uniq' 'work src=1' 'top file=a.c;line=7;src=1'
 	done
+	sed 4d a.c >kept && mv kept a.c && : >b.c
+	for flag in -g -gz; do
+		link_at 0 0 arm-none-eabi-gcc -g $flag -mthumb
+		quiet 'bytes_of 0.elf | srcjoin 0.elf' && has out 'line=4'
+	done
+	arm-none-eabi-gcc -g -O2 -mthumb -c a.c
+	quiet 'bytes_of a.o | srcjoin a.o' && has out 'line=4'
 }
 
-@test "64-bit DWARF of discarded code gets a warning, with a function at 0" {
-	needs nm clang ld.lld llvm-addr2line
-	write_discarded
-	link_at 0 0 clang --target=aarch64-none-elf -fuse-ld=lld -g -gdwarf64
-	warns 'bytes_of 0.elf | ADDR2LINE=llvm-addr2line srcjoin 0.elf' 'discarded functions' -gdwarf64
+@test "code at 0 has the lines of the same code linked high: compressed, by each objcopy" {
+	needs nm arm-none-eabi-gcc arm-none-eabi-addr2line addr2line llvm-addr2line llvm-objcopy
+	for tool in arm-none-eabi- '' llvm-; do
+		ADDR2LINE=${tool}addr2line same_as_high arm-none-eabi-gcc -mthumb -gz
+	done
+	printf '#!/bin/sh\nexec addr2line "$@"\n' >lone-addr2line && chmod +x lone-addr2line
+	warns 'ADDR2LINE=./lone-addr2line srcjoin 0.elf <in | cut -f 11- | sort -u' 'install objcopy beside ./lone-addr2line'
+	is 'top - src=1' 'work - src=1'
+}
+
+@test "code at 0 has the lines of the same code linked high: 64-bit DWARF" {
+	needs nm clang ld.lld llvm-addr2line riscv64-unknown-elf-gcc
+	export ADDR2LINE=llvm-addr2line
+	same_as_high clang --target=aarch64-none-elf -fuse-ld=lld -gdwarf64 -gdwarf-aranges
+	same_as_high riscv64-unknown-elf-gcc -mcmodel=medany -mno-relax -gdwarf64
 }
 
 @test "static functions of one name stay apart, inlined, cloned or not" {

@@ -17,10 +17,9 @@ addr2line_start(struct addr2line *a, const char *program, const char *path, int 
 	struct buf file = {0};
 	bool started;
 
-	/* A word that begins with @ would name a file of options. */
-	buf_printf(&file, "%s%s%c", path[0] == '@' ? "./" : "", path, '\0');
 	started = coproc_start(&a->process,
-	    (const char *const[]){program, "-a", "-f", "-i", "-e", file.p, NULL}, patience);
+	    (const char *const[]){program, "-a", "-f", "-i", "-e", coproc_file(&file, path), NULL},
+	    patience);
 	buf_free(&file);
 	return started;
 }

@@ -26,6 +26,7 @@ struct job {
 struct cursor {
 	struct dwarf_section rest;
 	struct job *job;
+	size_t offset_size; /* in a unit: 4, or 8 for 64-bit DWARF */
 };
 
 static bool
@@ -95,14 +96,17 @@ move_address(struct cursor *c)
 		put_address(at, c->job->grave);
 }
 
-/* Takes a section's next unit. The mark of 64-bit DWARF reads as a length that is too great. */
 static bool
 next_unit(struct cursor *section, struct cursor *unit, uint64_t *version)
 {
 	do {
+		uint64_t length;
+
 		if (!more(section))
 			return false;
-		*unit = take(section, fixed(section, 4));
+		length = fixed(section, 4);
+		section->offset_size = length == UINT32_MAX ? 8 : 4;
+		*unit = take(section, length == UINT32_MAX ? fixed(section, 8) : length);
 	} while (unit->rest.n == 0); /* padding */
 	*version = fixed(unit, 2);
 	return true;
@@ -120,7 +124,7 @@ read_line_header(struct cursor *unit, uint64_t version)
 	struct cursor c;
 
 	take(unit, version >= 5 ? 2 : 0); /* sizes of addresses and segments */
-	c = take(unit, fixed(unit, 4));
+	c = take(unit, fixed(unit, unit->offset_size));
 	h.step = fixed(&c, 1);
 	take(&c, version >= 4 ? 3 : 2); /* operations an instruction, is_stmt and line_base */
 	h.line_range = fixed(&c, 1);
@@ -209,14 +213,15 @@ skip_value(struct cursor *c, uint64_t form, uint64_t version)
 	case 0x0b: case 0x0c: case 0x11: case 0x25: case 0x29: take(c, 1); break;
 	case 0x05: case 0x12: case 0x26: case 0x2a: take(c, 2); break;
 	case 0x27: case 0x2b: take(c, 3); break;
-	case 0x06: case 0x0e: case 0x13: case 0x17: case 0x1c: case 0x1d: case 0x1f: case 0x28:
-	case 0x2c: case 0x1f20: case 0x1f21: take(c, 4); break;
+	case 0x06: case 0x13: case 0x1c: case 0x28: case 0x2c: take(c, 4); break;
+	case 0x0e: case 0x17: case 0x1d: case 0x1f: case 0x1f20:
+	case 0x1f21: take(c, c->offset_size); break;
 	case 0x07: case 0x14: case 0x20: case 0x24: take(c, 8); break;
 	case 0x1e: take(c, 16); break;
 	case 0x0d: case 0x0f: case 0x15: case 0x1a: case 0x1b: case 0x22: case 0x23: case 0x1f01:
 	case 0x1f02: leb(c); break;
 	case FORM_ADDR: address(c); break;
-	case FORM_REF_ADDR: take(c, version == 2 ? c->job->dwarf->word : 4); break;
+	case FORM_REF_ADDR: take(c, version == 2 ? c->job->dwarf->word : c->offset_size); break;
 	/* Blocks, after their sizes, and a string */
 	case 0x0a: take(c, fixed(c, 1)); break;
 	case 0x03: take(c, fixed(c, 2)); break;
@@ -284,7 +289,7 @@ read_unit_header(struct cursor *unit, uint64_t version, struct cursor *table)
 	uint64_t type = version >= 5 ? fixed(unit, 1) : UT_COMPILE;
 
 	take(unit, version >= 5 ? 1 : 0); /* the size of an address, here or after the offset */
-	take(table, fixed(unit, 4));
+	take(table, fixed(unit, unit->offset_size));
 	take(unit, version >= 5 ? 0 : 1);
 	take(unit, type == UT_SKELETON ? 8 : 0);
 	return type == UT_COMPILE || type == UT_PARTIAL || type == UT_SKELETON;
@@ -325,8 +330,8 @@ move_range_lists(struct cursor section)
 	uint64_t version;
 
 	while (next_unit(&section, &unit, &version)) {
-		take(&unit, 2);                   /* sizes of addresses and segments */
-		take(&unit, 4 * fixed(&unit, 4)); /* offsets of the lists */
+		take(&unit, 2); /* sizes of addresses and segments */
+		take(&unit, unit.offset_size * fixed(&unit, 4)); /* offsets of the lists */
 		while (more(&unit)) {
 			uint64_t kind = fixed(&unit, 1);
 
@@ -363,7 +368,10 @@ move_index(struct cursor section)
 	uint64_t version;
 
 	while (next_unit(&section, &unit, &version)) {
-		take(&unit, 10); /* the header has 16 bytes with its padding */
+		size_t header = 3 * unit.offset_size, pair = 2 * unit.job->dwarf->word;
+
+		take(&unit, unit.offset_size + 2); /* its unit; sizes of addresses and segments */
+		take(&unit, (pair - header % pair) % pair); /* padding */
 		while (more(&unit)) {
 			struct cursor start = take(&unit, unit.job->dwarf->word);
 
@@ -378,14 +386,16 @@ discarded_move(const struct dwarf *d, uint64_t grave, bool symbol_at_zero)
 {
 	struct job job = {.dwarf = d, .grave = grave, .lowest = UINT64_MAX};
 
-	move_lines((struct cursor){d->line, &job});
+	if (d->compressed || d->line.n == 0)
+		return DISCARDED_UNREADABLE;
+	move_lines((struct cursor){d->line, &job, 0});
 	if (job.damaged)
 		return DISCARDED_UNREADABLE;
 	if (job.at_zero == 0 || (job.at_zero == 1 && symbol_at_zero && job.zero_end <= job.lowest))
 		return DISCARDED_NONE;
-	move_entries((struct cursor){d->info, &job}, (struct cursor){d->abbrev, &job});
-	move_range_lists((struct cursor){d->rnglists, &job});
-	move_address_tables((struct cursor){d->addr, &job});
-	move_index((struct cursor){d->aranges, &job});
+	move_entries((struct cursor){d->info, &job, 0}, (struct cursor){d->abbrev, &job, 0});
+	move_range_lists((struct cursor){d->rnglists, &job, 0});
+	move_address_tables((struct cursor){d->addr, &job, 0});
+	move_index((struct cursor){d->aranges, &job, 0});
 	return job.damaged || d->info.n == 0 ? DISCARDED_UNREADABLE : DISCARDED_MOVED;
 }

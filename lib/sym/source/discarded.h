@@ -18,15 +18,15 @@ struct dwarf_section {
 struct dwarf {
 	struct dwarf_section line, info, abbrev, rnglists, addr, aranges;
 	size_t word; /* the size of an address: 4 or 8 */
-	bool big_endian;
+	bool big_endian, compressed;
 };
 
 enum discarded { DISCARDED_NONE, DISCARDED_MOVED, DISCARDED_UNREADABLE };
 
 /*
  * Moves all that starts at 0 to `grave`, where there is no code. With a symbol at 0, a lone
- * sequence of lines there is real if it lies over no other. Damaged sections and 64-bit DWARF
- * are unreadable. The sections are of use only after DISCARDED_MOVED.
+ * sequence of lines there is real if it lies over no other. Damaged, compressed or missing
+ * sections are unreadable. They are of use only after DISCARDED_MOVED.
  */
 enum discarded discarded_move(const struct dwarf *d, uint64_t grave, bool symbol_at_zero);
 

@@ -33,11 +33,9 @@ run(struct objdump *d, const char *path, struct range addresses)
 
 	snprintf(start, sizeof start, "--start-address=0x%" PRIx64, addresses.first);
 	snprintf(stop, sizeof stop, "--stop-address=0x%" PRIx64, addresses.last + 1);
-	/* Such a word would be an option, or name a file of them. */
-	buf_printf(&file, "%s%s%c", path[0] == '-' || path[0] == '@' ? "./" : "", path, '\0');
 	coproc_start(&d->process,
-	    (const char *const[]){
-		d->program, "-d", "-z", "-C", "--no-show-raw-insn", start, stop, file.p, NULL},
+	    (const char *const[]){d->program, "-d", "-z", "-C", "--no-show-raw-insn", start, stop,
+		coproc_file(&file, path), NULL},
 	    d->patience);
 	buf_free(&file);
 	d->insns.n = 0;

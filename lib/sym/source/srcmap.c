@@ -1,12 +1,6 @@
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <unistd.h>
-
 #include "sym/source/srcmap.h"
 #include "event/attr.h"
-#include "io/spool.h"
-#include "sym/elf.h"
+#include "sym/source/debugcopy.h"
 #include "sym/symname.h"
 
 enum { LOW = 65536 }; /* bytes that a discarded function may lie over; few are longer */
@@ -112,6 +106,10 @@ settle(struct srcmap *map, struct srcmap_module *m, struct srcmap_address *a)
 	const struct addr2line_frame *frames = m->tool.frames.at;
 	size_t n = m->tool.frames.n;
 
+	if (m->overlaid && a->addr - m->module->bias < LOW) {
+		m->withheld = true;
+		n = 0;
+	}
 	/* Clang gives line 0 to code that it merged, but still says what was inlined there. */
 	if (n > 0 && frames[0].path.n == 0)
 		n = 0;
@@ -160,93 +158,29 @@ ask(struct srcmap *map, struct srcmap_module *m, bool last_try)
 			settle(map, m, m->wanted.at[i]);
 }
 
-/*
- * A line for address 0 is of discarded code that could not be moved. With a function there, it
- * still may be, if the debug information could not be read.
- */
-static void
-check_zero(struct srcmap *map, struct srcmap_module *m)
-{
-	const struct sym *at_zero = sym_find(map->symtab, m->module->bias);
-	bool has_function = at_zero != NULL && at_zero->module == m->module && at_zero->label.n > 0;
-	bool low = false;
-
-	for (size_t i = 0; i < m->wanted.n; i++)
-		low |= m->wanted.at[i]->addr - m->module->bias < LOW;
-	m->checked_zero = low;
-	if (!low || (has_function && !m->unreadable))
-		return;
-	addr2line_ask(&m->tool, 0);
-	addr2line_endbatch(&m->tool);
-	m->overlaid = addr2line_answer(&m->tool, 0) && m->tool.frames.at[0].line > 0;
-}
-
-enum { REACH = 1 << 20 }; /* bytes; a discarded section is taken to be no longer */
-
-/* The start of the first gap in the code that is wide enough. */
-static uint64_t
-find_grave(const struct sym_module *m)
-{
-	size_t i = 0;
-
-	while (i + 1 < m->code.n && m->code.at[i + 1].first - m->code.at[i].last <= REACH)
-		i++;
-	return (m->code.at[i].last | 15) + 1;
-}
-
-/*
- * Copies a module's ELF file, with the lines of discarded code out of the way.
- * Sets *copy to a temporary file with no name, or to NULL if the module needs no copy or its
- * debug information is *unreadable. Returns an errno if it cannot be written, and otherwise 0.
- */
-static int
-copy_debug(struct symtab *symtab, const struct sym_module *module, FILE **copy, bool *unreadable)
-{
-	const struct sym *s = sym_find(symtab, module->bias);
-	bool symbol_at_zero = s != NULL && s->module == module && s->label.n > 0;
-	struct buf bytes = {0};
-	struct dwarf dwarf;
-	enum discarded found = DISCARDED_UNREADABLE;
-	struct in in;
-	int fd, error = 0;
-
-	*copy = NULL;
-	*unreadable = false;
-	if (module->code.n == 0 || module->code.at[0].first >= REACH ||
-	    (fd = open(module->path, O_RDONLY | O_NONBLOCK)) < 0)
-		return 0;
-	in_fd(&in, fd, NULL);
-	if (elf_copy(&in, &bytes, &dwarf))
-		found = discarded_move(&dwarf, find_grave(module), symbol_at_zero);
-	*unreadable = found == DISCARDED_UNREADABLE;
-	if (found == DISCARDED_MOVED &&
-	    ((*copy = spool_namelessfile()) == NULL ||
-		fwrite(bytes.p, 1, bytes.n, *copy) != bytes.n || fseek(*copy, 0, SEEK_SET) != 0))
-		error = errno;
-	buf_free(&bytes);
-	in_free(&in);
-	close(fd);
-	return error;
-}
-
 /* addr2line inherits the copy, which so needs no name, and is gone however either ends. */
 static void
 start_tool(struct srcmap *map, struct srcmap_module *m)
 {
+	struct debugcopy copy = debugcopy_make(map->symtab, m->module, map->program, map->patience);
 	char inherited[sizeof "/dev/fd/" + NUM_ROOM];
 	const char *path = m->module->path;
-	FILE *copy;
 
 	m->started = true;
-	m->copy_error = copy_debug(map->symtab, m->module, &copy, &m->unreadable);
-	if (copy != NULL) {
-		snprintf(inherited, sizeof inherited, "/dev/fd/%d", fileno(copy));
+	m->copy_error = copy.error;
+	if (copy.file != NULL) {
+		snprintf(inherited, sizeof inherited, "/dev/fd/%d", fileno(copy.file));
 		path = inherited;
 	}
-	if (m->copy_error == 0)
+	if (copy.error == 0)
 		addr2line_start(&m->tool, map->program, path, map->patience);
-	if (copy != NULL)
-		fclose(copy);
+	if (copy.file != NULL)
+		fclose(copy.file);
+	if (copy.unreadable) {
+		addr2line_ask(&m->tool, 0);
+		addr2line_endbatch(&m->tool);
+		m->overlaid = addr2line_answer(&m->tool, 0) && m->tool.frames.at[0].line > 0;
+	}
 }
 
 static void
@@ -259,8 +193,6 @@ resolve_module(struct srcmap *map, struct srcmap_module *m)
 	}
 	if (!m->started)
 		start_tool(map, m);
-	if (!m->checked_zero)
-		check_zero(map, m);
 	ask(map, m, false);
 	if (m->wanted.n > 0)
 		ask(map, m, true);

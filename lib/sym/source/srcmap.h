@@ -26,10 +26,11 @@ struct srcmap_module {
 	const struct sym_module *module;
 	struct addr2line tool;
 	ARRAY(struct srcmap_address *) wanted;
-	bool started, has_lines, checked_zero;
-	int copy_error;  /* the errno, if a copy for addr2line could not be written */
-	bool unreadable; /* its DWARF could not be searched for discarded code */
-	bool overlaid;   /* discarded functions' lines may lie over some of its addresses */
+	bool started, has_lines;
+	int copy_error; /* the errno, if a copy for addr2line could not be written */
+	bool overlaid; /* address 0 has a line, which may be discarded code's and could not be moved
+			*/
+	bool withheld; /* so some low address was given none */
 };
 
 struct srcmap {
