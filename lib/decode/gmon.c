@@ -7,11 +7,25 @@
 enum { TAG_HISTOGRAM, TAG_ARC, TAG_BLOCKS };
 enum { GNU_SPARE = 12, GNU_HEADER = 20, DIMENSION = 15, BSD_SPARE = 12 };
 enum { FULL_BIN = UINT16_MAX, OPENOCD_OLD_LIMIT = 10000, OPENOCD_LIMIT = 1000000 };
-enum { LOOK = 64 };          /* enough to find either layout */
-enum { MAXTRIAL = 4 << 20 }; /* the most that is held, to try ways of reading it */
+enum { OPENOCD_OLD_BINS = 131072 }; /* the most; below that, a bin has 2 bytes */
+enum { LOOK = 64 };                 /* enough to find either layout */
+enum { MAXTRIAL = 4 << 20 };        /* the most that is held, to try ways of reading it */
 
 struct histogram {
 	uint64_t low, high, bins, hz;
+};
+
+/*
+ * OpenOCD writes little-endian bins even under a big-endian header. These are the signs, in a
+ * big-endian file, of whether it was the writer.
+ */
+struct signs {
+	bool other_bins; /* of a width that it does not use */
+	bool loose;      /* a histogram begins or ends with an empty bin */
+	bool odd_rate;   /* as if measured, where a timer's is round */
+	bool differ;     /* the two orders give different counts */
+	uint64_t sum;    /* of the bins, as little-endian */
+	int64_t votes;   /* bins that are under 256 only as little-endian, less the converse */
 };
 
 struct profile {
@@ -19,8 +33,9 @@ struct profile {
 	struct out *out; /* NULL in a trial */
 	struct unpack u;
 	size_t address_size;
-	bool wants_calls, has_calls, swaps_bins;
-	uint64_t samples, swapped_samples; /* the sum of the bins, in each byte order */
+	bool wants_calls, has_calls, has_samples;
+	enum gmon_order order;
+	struct signs signs;
 	struct ev row;
 	struct buf attrs;
 	uint64_t width; /* of the bin that attrs describes */
@@ -77,12 +92,32 @@ put_bin(struct profile *p, const struct histogram *h, uint64_t bin, uint64_t cou
 	put_row(p, end - 1, count);
 }
 
+static void
+weigh_histogram(struct signs *s, const struct histogram *h)
+{
+	uint64_t halfwords = (h->high - h->low) / 2;
+
+	s->other_bins |= h->bins != halfwords && h->bins != MIN(halfwords, OPENOCD_OLD_BINS);
+	s->odd_rate |= h->hz % 10 != 0 && (h->hz & (h->hz - 1)) != 0;
+}
+
+static void
+weigh_bin(struct signs *s, uint64_t little, uint64_t big, bool is_outer)
+{
+	s->loose |= is_outer && little == 0;
+	s->differ |= little != big;
+	s->sum += little;
+	s->votes += (little < 256) - (big < 256);
+}
+
 static int
 read_bins(struct profile *p, const struct histogram *h)
 {
 	bool any = false;
+	bool swaps = p->order == (p->u.big_endian ? GMON_LITTLE : GMON_BIG);
 
 	p->attrs.n = 0;
+	weigh_histogram(&p->signs, h);
 	for (uint64_t bin = 0; bin < h->bins; bin++) {
 		uint64_t count = unpack_uint(&p->u, 2), swapped = (count & 0xff) << 8 | count >> 8;
 
@@ -91,9 +126,10 @@ read_bins(struct profile *p, const struct histogram *h)
 			    p->in, "a histogram has samples, but covers no addresses");
 		if (finish(p, "a histogram") < 0)
 			return -1;
-		p->samples += count;
-		p->swapped_samples += swapped;
-		count = p->swaps_bins ? swapped : count;
+		if (p->out == NULL)
+			weigh_bin(&p->signs, swapped, count, bin == 0 || bin == h->bins - 1);
+		p->has_samples |= count > 0;
+		count = swaps ? swapped : count;
 		if (count == 0 || p->wants_calls)
 			continue;
 		any = true;
@@ -236,22 +272,29 @@ read_profile(struct profile *p)
 	return in_wrongkind(p->in, "not a gmon.out: it has neither the GNU nor the BSD header");
 }
 
-/*
- * OpenOCD writes little-endian bins even under a big-endian header. It has 32-bit addresses and
- * no calls. Most counts are small, so the wrong order gives the larger sum; a full profile, which
- * may be all in one bin, is known by its sum.
- */
-static bool
-has_swapped_bins(const struct profile *p)
+/* No one weak sign decides: a single count can be a multiple of 256 by chance. */
+static enum gmon_order
+order_of_bins(const struct profile *p)
 {
-	return p->u.big_endian && p->address_size == 4 && !p->has_calls &&
-	    (p->swapped_samples < p->samples || p->swapped_samples == OPENOCD_OLD_LIMIT ||
-		p->swapped_samples == OPENOCD_LIMIT);
+	enum { SURE = 2 };
+	const struct signs *s = &p->signs;
+	int64_t score = s->votes + s->odd_rate;
+
+	if (!p->u.big_endian || p->address_size != 4 || p->has_calls || s->other_bins ||
+	    s->sum > OPENOCD_LIMIT || !s->differ)
+		return GMON_AS_HEADER;
+	if (!s->loose)
+		score += SURE;
+	if (s->sum == OPENOCD_OLD_LIMIT || s->sum == OPENOCD_LIMIT)
+		score += SURE;
+	if (score <= -SURE)
+		return GMON_AS_HEADER;
+	return score >= SURE ? GMON_LITTLE : GMON_UNCLEAR;
 }
 
 /* Reads a file without writing rows. True if its records fit it. */
 static bool
-try_reading(struct str file, bool *swaps_bins)
+try_reading(struct str file, enum gmon_order *order)
 {
 	struct in in;
 	struct profile trial = {.in = &in, .u = {.in = &in}};
@@ -259,7 +302,7 @@ try_reading(struct str file, bool *swaps_bins)
 
 	in_mem(&in, file);
 	fits = read_profile(&trial) == 0;
-	*swaps_bins = probe_gnugmon(file) && has_swapped_bins(&trial);
+	*order = probe_gnugmon(file) ? order_of_bins(&trial) : GMON_AS_HEADER;
 	buf_free(&trial.attrs);
 	in_free(&in);
 	return fits;
@@ -288,14 +331,14 @@ needs_trial(struct str file)
 	    str_dropsuffix(&line, STR("\r"));
 }
 
-/* Finds how OpenOCD may have altered a whole file. True if `binary` is to be read in its place. */
+/* Finds how OpenOCD may have altered a file. True if `binary` is to be read in its place. */
 static bool
-survey(struct profile *p, struct buf *binary)
+survey(struct in *in, enum gmon_order *order, struct buf *binary)
 {
-	struct str file = in_peek(p->in, MAXTRIAL);
+	struct str file = in_peek(in, MAXTRIAL);
 
-	return file.n < MAXTRIAL && needs_trial(file) && !try_reading(file, &p->swaps_bins) &&
-	    undo_text_mode(file, binary) && try_reading(buf_str(binary), &p->swaps_bins);
+	return needs_trial(file) && !try_reading(file, order) && file.n < MAXTRIAL &&
+	    undo_text_mode(file, binary) && try_reading(buf_str(binary), order);
 }
 
 static void
@@ -303,31 +346,39 @@ explain_no_rows(const struct profile *p)
 {
 	if (p->wants_calls && !p->has_calls)
 		in_note(p->in, "there are no call counts: only code built with -pg has them");
-	else if (!p->wants_calls && p->samples == 0 && p->has_calls)
+	else if (!p->wants_calls && !p->has_samples && p->has_calls)
 		in_note(p->in, "there are no samples, but there are call counts, which -C gives");
-	else if (!p->wants_calls && p->samples == 0)
+	else if (!p->wants_calls && !p->has_samples)
 		in_note(p->in, "there are no samples: profile for longer");
 }
 
 int
 gmon_decode(struct in *in, const struct sink *sink, const void *options)
 {
-	bool calls = ((const struct gmon_options *)options)->calls;
+	const struct gmon_options *o = options;
 	struct profile p = {.in = in,
 	    .out = sink->out,
 	    .u = {.in = in},
-	    .wants_calls = calls,
-	    .row = ev_new(sink, EV_SAMPLE, calls ? STR("calls") : STR("samples"))};
+	    .wants_calls = o->calls,
+	    .row = ev_new(sink, EV_SAMPLE, o->calls ? STR("calls") : STR("samples"))};
 	struct buf binary = {0};
 	struct in mended = {0};
 
 	p.row.has_time = false;
 	p.row.has_addr = true;
-	if (probe_gmon(in_peek(in, LOOK)) && survey(&p, &binary)) {
+	if (probe_gmon(in_peek(in, LOOK)) && survey(in, &p.order, &binary)) {
 		in_mem(&mended, buf_str(&binary));
 		p.u.in = &mended;
 	}
-	read_profile(&p);
+	if (o->order != GMON_AS_HEADER)
+		p.order = o->order;
+	if (p.order == GMON_UNCLEAR && !o->calls)
+		in_wrongkind(in,
+		    "the header is big-endian, but the counts fit either byte order: give -O "
+		    "little "
+		    "if OpenOCD wrote the file, and -O big if not");
+	else
+		read_profile(&p);
 	if (in->state == IN_OK)
 		explain_no_rows(&p);
 	in_free(&mended);

@@ -70,16 +70,38 @@ rows='cut -f 3,7,13'
 	gives 'gmondec in | cut -f 3' 2573 7
 }
 
+# big_file HIGH RATE COUNT ...: a big-endian header, from address 0, over little-endian counts.
+big_file() {
+	bytes s:gmon "$(big 4:1 8:0 5:0 4:0 "4:$1" "4:$(($# - 2))" "4:$2")" z15:seconds s:s "$(printf '2:%s ' "${@:3}")" >in
+}
+counts='gmondec in | cut -f 3'
+
 @test "OpenOCD's little-endian bins under a big-endian header are found" {
-	header=(s:gmon "$(big 4:1 8:0 5:0 4:16 4:20 4:2 4:250)" z15:seconds s:s)
-	bytes "${header[@]}" 2:300 2:7 >in
-	gives 'gmondec in | cut -f 3' 300 7
-	bytes "${header[@]}" 2:10000 2:0 >in
-	gives 'gmondec in | cut -f 3' 10000
-	bytes "${header[@]}" "$(big 2:300 2:7)" >in
-	gives 'gmondec in | cut -f 3' 300 7
-	bytes "${header[@]}" "$(big 2:256 2:0 1:1 4:16 4:18 4:1)" >in
-	gives 'gmondec in | cut -f 3' 256
+	big_file 4 250 300 7 && gives "$counts" 300 7
+	big_file 4 250 10000 0 && gives "$counts" 10000
+	big_file 6 250 3 7 0 && gives "$counts" 3 7
+	big_file 4 83 7 0 && gives "$counts" 7
+	# Swapped, these have the smaller sum, but the range ends at the samples.
+	big_file 4 250 0x0901 0x0802 && gives "$counts" 2305 2050
+}
+
+@test "other writers' big-endian bins are not swapped" {
+	big_file 6 250 0x0300 0x0700 0 && gives "$counts" 3 7
+	# Swapped, these have the smaller sum, but bins are of 4 bytes, as glibc's are.
+	big_file 8 100 0x0901 0x0802 && gives "$counts" 265 520
+	big_file 4 250 1 0 && bytes "$(big 1:1 4:16 4:18 4:1)" >>in && gives "$counts" 256
+	# Swapped, these pass OpenOCD's limit.
+	read -ra full <<<"$(printf '0xff01 %.0s' {1..16})"
+	big_file 32 250 "${full[@]}" && gives "$counts | uniq" 511
+}
+
+@test "bins that fit either byte order are refused until -O says which" {
+	big_file 6 100 0x0901 0x0802 0
+	fails 'gmondec -l in' '-O little' && lacks out sample
+	gives 'gmondec -O little in | cut -f 3' 2305 2050
+	gives 'gmondec -O big in | cut -f 3' 265 520
+	fails 'gmondec -O middle in' 'little or big'
+	big_file 4 100 0x0101 0 && gives "$counts" 257
 }
 
 @test "garbage above a BSD call count is dropped, and no rows are explained" {
