@@ -166,6 +166,7 @@ xousnames_free(struct xous_names *names)
 
 enum { META_MARK = 0, META_START = 1, META_STOP = 2 };
 enum { DUMP = 65536 * XOUS_RECORD, CPU_TICK_NS = 10 };
+enum { FIFO = 4096 + 1 }; /* the most records between flushes: its output holds one too */
 
 #define CONFLICT UINT32_MAX /* the code logged when two sources write in one cycle */
 
@@ -176,6 +177,8 @@ struct log {
 	struct buf name, attrs, track;
 	struct ticks clock;
 	uint64_t records, starts, resumptions;
+	uint64_t recent[FIFO]; /* a ring of the unwrapped counts of the latest records */
+	uint64_t oldest;       /* the first record that the latest flush can have followed */
 	uint32_t first_ticks;
 	bool padded;
 	bool coarse;   /* records have shared a tick while the counter ran */
@@ -307,9 +310,28 @@ count_equal(struct in *in, uint32_t ticks, bool *last)
 }
 
 /*
- * The counter stops 2^32 - 1 ticks after a flush, until the next. It then reads 0xffffffff plus
- * the ticks at that flush, or a lower limit that the program set. Equal ticks show this only with
- * no prescaler, when two events cannot share a tick.
+ * A flush goes on from the ticks of its last record, and the counter stops 2^32 - 1 ticks later.
+ * A running counter hits such a count by chance in under one record of a million.
+ */
+static bool
+is_at_limit(struct log *log)
+{
+	uint64_t now = log->clock.count, latest = log->records - 1;
+	bool found = false;
+
+	if (now > UINT32_MAX) {
+		log->oldest = MAX(log->oldest, latest - MIN(latest, FIFO));
+		while (log->oldest < latest && log->recent[log->oldest % FIFO] < now - UINT32_MAX)
+			log->oldest++;
+		found = log->oldest < latest && log->recent[log->oldest % FIFO] == now - UINT32_MAX;
+	}
+	log->recent[latest % FIFO] = now;
+	return found;
+}
+
+/*
+ * The counter stops at its limit until the next flush. A limit that the program has lowered shows
+ * only as equal ticks, and only with no prescaler, when two events cannot share a tick.
  */
 static bool
 is_stuck(struct log *log, uint32_t ticks)
@@ -317,7 +339,7 @@ is_stuck(struct log *log, uint32_t ticks)
 	struct rate rate = log->clock.rate;
 	bool late = !log->coarse && log->clock.count - log->first_ticks > UINT32_MAX / 2, last;
 
-	if (ticks == UINT32_MAX)
+	if (is_at_limit(log) || ticks == UINT32_MAX)
 		return true;
 	if (rate.mul / CPU_TICK_NS > rate.div)
 		return false;

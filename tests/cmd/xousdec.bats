@@ -71,6 +71,31 @@ record() { bytes "4:$(($1 << 29 | $2 << 24 | $3 << 21 | $4 << 13 | $5))" "4:$6";
 	gives "xousdec in | $spans" '0 -' '0 -'
 }
 
+@test "a stuck counter shows with one record, or with a prescaler" {
+	spans='spanpair | awk "\$2 == \"span\" { print \$3, \$9 }"'
+	# After a flush at 100 it sticks at 99. At 98 it was still running.
+	log() { for entry in 1:10 2:100 1:200 "2:$1" 1:160 2:165; do record 0 1 "${entry%:*}" 0 1 "${entry#*:}"; done >in; }
+	log 99
+	warns "xousdec in | $spans" saturated
+	is '900 -' '50 xous#2'
+	warns "xousdec -m 1 in | $spans" saturated
+	is '90000 -' '5000 xous#2'
+	log 98
+	gives "xousdec in | $spans" '900 -' "$(((4294967296 + 98 - 200) * 10)) -" '50 -'
+}
+
+@test "no more than a full FIFO lies between a flush and a stuck record" {
+	log() { bytes "$(awk -v n="$1" 'BEGIN { for (i = 0; i < n; i++) print "4:0x200000 4:" 100 + 2 * i }')" 4:0x400000 4:99 >in; }
+	log 4097 && warns 'xousdec in' saturated
+	log 4098 && quiet 'xousdec in'
+}
+
+@test "a narrow code is read with -x and a slower -m" {
+	# With 24 bits, the counter's low byte is above the code. The block takes 0x500 ticks.
+	bytes 8:0x0312000007 8:0x0812800007 >in
+	gives 'xousdec -m 0.390625 -x stop=23,id=7:0 in | spanpair | cut -f 3' 12800
+}
+
 @test "a counter may stick twice" {
 	for entry in 1:10 2:100 1:200 2:99 1:99 2:150 1:160 2:165 1:200 2:149 1:149 2:170 1:180 2:187; do
 		record 0 1 "${entry%:*}" 0 1 "${entry#*:}"
