@@ -5,6 +5,7 @@
 
 struct dumphead_id {
 	struct pin *pin, *last; /* its first and last aliases; NULL if it is not read */
+	uint64_t values;        /* so far */
 };
 
 /* Set `pins`, `ids` and `added`, and zero the rest. */
@@ -19,10 +20,10 @@ struct dumphead {
 	struct buf name;
 	struct {
 		bool wrote;      /* the file */
-		bool misnumbers; /* this version gives the Nth enabled channel the levels of channel
-				    N */
-		bool some_off;
-		bool shifted; /* a channel that is off came before the latest $var */
+		bool misnumbers; /* its Nth enabled channel gets the levels of channel N */
+		uint64_t enabled, channels; /* of such a version; channels can be analogue */
+		size_t sound; /* signals, from the first, that have their own levels */
+		bool shifted; /* some later one has another's */
 	} sigrok;
 };
 
@@ -118,23 +119,57 @@ static int
 comment(struct dumphead *h, struct str words)
 {
 	if (str_skipnocase(&words, "Acquisition with ")) {
-		struct str enabled = str_cut(&words, '/');
-
-		h->sigrok.some_off = !str_eq(enabled, str_word(&words));
+		num_parse(str_cut(&words, '/'), &h->sigrok.enabled);
+		num_parse(str_word(&words), &h->sigrok.channels);
 	}
 	return 0;
 }
 
-/* Whether the signal about to be declared holds another pin's levels, as its name shows. */
-static bool
-is_shifted(struct dumphead *h, struct str name)
+/* Drivers name their channels from D0, from 0, or from 1. */
+static void
+place_channel(struct dumphead *h, struct str name)
 {
+	size_t place = h->ids.records.n;
+	bool from_d0 = str_skip(&name, STR("D"));
 	uint64_t channel;
 
-	if (h->sigrok.misnumbers && h->sigrok.some_off && str_skip(&name, STR("D")) &&
-	    num_parse(name, &channel))
-		h->sigrok.shifted |= channel != h->ids.records.n;
-	return h->sigrok.shifted;
+	if (h->sigrok.enabled == h->sigrok.channels || h->sigrok.shifted ||
+	    !num_parse(name, &channel) || channel >= h->sigrok.channels)
+		return;
+	if (channel == place)
+		h->sigrok.sound = place + 1;
+	else
+		h->sigrok.shifted = channel > place + !from_d0;
+}
+
+/*
+ * Refuses a signal that is read and may have another pin's levels. Once all the values are in,
+ * one that never changed is taken for a pin that was off and not wired, which shifts the rest.
+ * Logic channels come in eights, so with a multiple of 8 only analogue ones need be off.
+ */
+static int
+check_channels(const struct dumphead *h, bool at_end)
+{
+	bool may_shift =
+	    at_end && h->sigrok.enabled != h->sigrok.channels && h->sigrok.enabled % 8 != 0;
+	bool after_idle = false;
+
+	for (size_t i = h->sigrok.sound; i < h->ids.records.n; i++) {
+		const struct dumphead_id *id = h->ids.records.at[i];
+
+		if (id->pin != NULL && (h->sigrok.shifted || (after_idle && id->values > 1)))
+			return in_wrongkind(h->pins->in,
+			    "%.*s may hold another pin's levels, as %s: libsigrok 0.5.1 and 0.5.2 "
+			    "save the first pins, whichever are on; export all channels, and "
+			    "choose "
+			    "with -w, or if the first were the ones on, delete the line "
+			    "'Acquisition with ...'",
+			    QUOTE(id->pin->name),
+			    after_idle ? "a signal before it never changes" :
+					 "the names skip a channel");
+		after_idle |= may_shift && id->values <= 1;
+	}
+	return 0;
 }
 
 static int
@@ -173,8 +208,8 @@ var(struct dumphead *h, struct str words)
 	struct str name = join_name(&h->name, words), in_scope = buf_str(&h->scope);
 	struct dumphead_id *id;
 	uint64_t width = 0;
-	bool shifted = is_shifted(h, name);
 
+	place_channel(h, name);
 	if (str_isnocase(type, "port"))
 		return in_unusable(h->pins->in,
 		    "an extended VCD is not read: write it with $dumpvars, not $dumpports");
@@ -185,11 +220,6 @@ var(struct dumphead *h, struct str words)
 	h->longest_id = MAX(h->longest_id, code.n);
 	if (!has_levels(type) || !pins_wants(h->pins, in_scope, name, width))
 		return 0;
-	if (shifted)
-		return in_unusable(h->pins->in,
-		    "%.*s holds another pin's levels, a fault of libsigrok 0.5.1 and 0.5.2 when "
-		    "channels are off: export all channels, and choose with -w",
-		    QUOTE(name));
 	if (h->pins->options->wanted.n > 0 ? is_repeat(h, code, name) : id->pin != NULL)
 		return 0;
 	return add_signal(h, id, name, width);
@@ -256,7 +286,7 @@ begin(struct dump *d)
 		in_note(d->in, "there is no $timescale, so a tick is taken to be 1 ns");
 		d->head.tick = (struct rate){1, 1};
 	}
-	return pins_check(d->pins);
+	return pins_check(d->pins) < 0 ? -1 : check_channels(&d->head, false);
 }
 
 static void
@@ -329,12 +359,13 @@ add_bit(struct level *level, int letter)
 static int
 change(struct dump *d, struct str code, struct level level)
 {
-	const struct dumphead_id *id = map_find(&d->head.ids, code);
+	struct dumphead_id *id = map_find(&d->head.ids, code);
 
 	if (id == NULL)
 		in_warn(d->in, "a change of '%.*s' is skipped: no $var has that ID", QUOTE(code));
 	if (id == NULL || d->adrift)
 		return 0;
+	id->values++;
 	for (struct pin *pin = id->pin; pin != NULL; pin = pin->alias) {
 		if (level.too_wide || (level.value > 1 && !pin->is_vector))
 			return in_badline(d->in, "the value is wider than %.*s", QUOTE(pin->name));
@@ -416,8 +447,9 @@ static int
 take_line(struct dump *d, struct str line, bool unended)
 {
 	for (struct str word; (word = str_word(&line)).n > 0;) {
+		/* Only the first error is kept, and -l would forgive a cut. */
 		if (unended && line.n == 0 && !is_whole(d, word))
-			return in_cutline(d->in);
+			return check_channels(&d->head, true) < 0 ? -1 : in_cutline(d->in);
 		if (take_word(d, word) < 0)
 			return -1;
 	}
@@ -445,6 +477,7 @@ dump_read(struct pins *pins)
 			d.adrift = true;
 		}
 	}
+	check_channels(&d.head, true);
 	if (d.awaited != ANYTHING)
 		in_damaged(d.in, "the file is cut short: %s is missing",
 		    d.awaited == END ? "an $end" : "a value's ID");
