@@ -1,10 +1,10 @@
 /* profpipe: choose the usual pipeline for a log, and run it. */
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/ctffolder.h"
 #include "cli/pipeline.h"
 #include "cli/symbols.h"
 #include "event/evread.h"
@@ -61,16 +61,15 @@ static const struct decoder {
 };
 
 enum {
-	LONG_HEAD = 1 << 16, /* bytes of text searched for a known line, past a banner */
-	PREVIEW = 100000,    /* rows */
-	PATIENCE = 20        /* seconds, for addr2line */
+	PREVIEW = 100000, /* rows */
+	PATIENCE = 20     /* seconds, for addr2line */
 };
 
 static struct pipeline pipeline;
 static const char *core, *mhz;
-static ARRAY(char *) logs; /* one file, or the streams of a CTF folder */
+static char **logs; /* one file, or the streams of a CTF folder */
 static char **elfs;
-static size_t nelfs;
+static size_t nlogs = 1, nelfs;
 
 static const char *
 list_decoders(void)
@@ -91,102 +90,16 @@ find_decoder(const char *name)
 	cli_die("'%.80s' is no decoder; -d takes one of %s", name, list_decoders());
 }
 
-/* Only such a file can be read twice. */
-static bool
-is_regular(const char *path)
-{
-	struct stat st;
-
-	return strcmp(path, "-") != 0 && stat(path, &st) == 0 && S_ISREG(st.st_mode);
-}
-
-static int
-read_kind(struct in *in, void *result)
-{
-	struct str start = in_peek(in, LONG_HEAD);
-	const struct kind *kind = kinds_foreign(in_head(in), READS_NONE);
-
-	if (kind != NULL && kind->reads == READS_TEXT) {
-		const struct kind *later = kinds_foreign(start, READS_NONE);
-
-		kind = later->reads == READS_LOG && later->evidence == KINDS_BY_LINE ? later : kind;
-	}
-	*(const struct kind **)result = kind;
-	return in_result(in);
-}
-
-/* NULL if the file is empty. */
-static const struct kind *
-kind_of(const char *path)
-{
-	const struct kind *kind = NULL;
-
-	if (!inputs_read(path, READS_NONE, read_kind, &kind))
-		cli_exit(CLI_ERROR);
-	return kind;
-}
-
-/* The caller owns the path. */
-static char *
-path_in(struct str folder, const char *name)
-{
-	struct buf path = {0};
-
-	buf_printf(&path, "%.*s%s%s", (int)folder.n, folder.p,
-	    folder.n == 0 || folder.p[folder.n - 1] == '/' ? "" : "/", name);
-	return path.p;
-}
-
-static bool
-has_metadata(struct str folder)
-{
-	char *path = path_in(folder, "metadata");
-	bool found = is_regular(path);
-
-	mem_free(path);
-	return found;
-}
-
-static void
-find_streams(const char *folder)
-{
-	struct dirent **entries;
-	int n;
-
-	if (!has_metadata(str_of(folder)))
-		cli_die("%s: Is a directory, and has no CTF metadata: name the log in it", folder);
-	if ((n = scandir(folder, &entries, NULL, alphasort)) < 0)
-		cli_die("%s: %s", folder, strerror(errno));
-	for (int i = 0; i < n; i++) {
-		const char *name = entries[i]->d_name;
-		char *path = path_in(str_of(folder), name);
-		const struct kind *kind = is_regular(path) ? kind_of(path) : NULL;
-
-		/* Not the metadata, nor an ELF file or notes that are kept with the trace. */
-		if (name[0] != '.' && kind != NULL && strcmp(name, "metadata") != 0 &&
-		    (kind->evidence == KINDS_BY_SHAPE || strcmp(kind->advice, "ctfdec") == 0))
-			*ARRAY_PUSH(logs) = path;
-		else
-			mem_free(path);
-		free(entries[i]);
-	}
-	free(entries);
-	if (logs.n == 0)
-		cli_die("%s: there is no stream, such as channel0_0, beside the metadata", folder);
-}
-
 static const char *
 guess_decoder(const char *log)
 {
-	struct str folder = str_of(log);
 	const struct kind *kind;
 
-	if (!is_regular(log))
+	if (!inputs_isregular(log))
 		cli_die("a log on a pipe or a device needs -d, with one of %s", list_decoders());
-	if ((kind = kind_of(log)) == NULL)
+	if ((kind = inputs_kind(log)) == NULL)
 		cli_die("%s: it is empty: check that the log was recorded, and saved whole", log);
-	folder.n -= str_afterlast(folder, '/').n;
-	if (kind->evidence == KINDS_BY_SHAPE && has_metadata(folder))
+	if (kind->evidence == KINDS_BY_SHAPE && ctffolder_hasmetadata(ctffolder_of(log)))
 		return "ctfdec";
 	if (kind->reads == READS_LOG)
 		return kind->advice;
@@ -201,21 +114,21 @@ guess_decoder(const char *log)
 	    list_decoders());
 }
 
-/* Fills `logs`, and names the decoder unless -d has. */
+/* Puts the streams of a folder in its place, and names the decoder unless -d has. */
 static void
-take_log(char *log)
+take_log(void)
 {
+	const char *log = logs[0];
 	struct stat st = {0};
 	const struct kind *kind;
 
 	if (strcmp(log, "-") != 0 && stat(log, &st) != 0)
 		cli_die("%s: %s", log, strerror(errno));
-	if (S_ISREG(st.st_mode) && (kind = kind_of(log)) != NULL && kind->reads == READS_SYMBOLS)
+	if (S_ISREG(st.st_mode) && (kind = inputs_kind(log)) != NULL &&
+	    kind->reads == READS_SYMBOLS)
 		args_fail("%.500s: it looks like %s: the log comes first", log, kind->what);
 	if (S_ISDIR(st.st_mode))
-		find_streams(log);
-	else
-		*ARRAY_PUSH(logs) = log;
+		nlogs = ctffolder_streams(log, &logs);
 	if (pipeline.words.n == 0)
 		pipeline_add(&pipeline, S_ISDIR(st.st_mode) ? "ctfdec" : guess_decoder(log));
 }
@@ -270,8 +183,8 @@ check_elfs(bool wants_source)
 		path = symbols_operand(operand.p).path;
 		if (access(path, R_OK) != 0)
 			cli_die("%s: %s", path, strerror(errno));
-		all_regular &= is_regular(path);
-		if (!is_regular(path) || (kind = kind_of(path)) == NULL)
+		all_regular &= inputs_isregular(path);
+		if (!inputs_isregular(path) || (kind = inputs_kind(path)) == NULL)
 			continue;
 		if (kind->reads == READS_LOG && kind->evidence != KINDS_BY_LINE)
 			args_fail("%.500s: it looks like %s: give one log, and then its ELF files",
@@ -315,7 +228,7 @@ preview(void)
 {
 	unsigned rows = 0;
 
-	pipeline_end(&pipeline, logs.at, logs.n);
+	pipeline_end(&pipeline, logs, nlogs);
 	pipeline_preview(&pipeline, read_rows, &rows);
 	if (os_interrupted())
 		cli_die("interrupted");
@@ -354,8 +267,8 @@ add_decoder(const struct decoder *decoder, bool guessed)
 	if (core == NULL)
 		add_mhz();
 	options_end = pipeline.words.n;
-	if (!is_regular(logs.at[0])) {
-		pipeline_end(&pipeline, logs.at, logs.n);
+	if (!inputs_isregular(logs[0])) {
+		pipeline_end(&pipeline, logs, nlogs);
 		return rows;
 	}
 	rows = preview();
@@ -366,7 +279,7 @@ add_decoder(const struct decoder *decoder, bool guessed)
 		pipeline_add(&pipeline, "-C");
 		if (((rows = preview()) & (STARTS | VALUES)) == 0) {
 			pipeline.words.n = options_end;
-			pipeline_end(&pipeline, logs.at, logs.n);
+			pipeline_end(&pipeline, logs, nlogs);
 		}
 	}
 	return rows;
@@ -445,7 +358,7 @@ check_options(const struct decoder *decoder)
 int
 main(int argc, char *argv[])
 {
-	static char standard_input[] = "-";
+	static char dash[] = "-", *standard_input[] = {dash};
 	bool only_print = false, on_terminal = isatty(STDOUT_FILENO), guessed, has_source;
 	const struct decoder *decoder;
 	const char *table, *failed;
@@ -473,7 +386,8 @@ main(int argc, char *argv[])
 	elfs = args.operands + 1;
 	nelfs = (size_t)MAX(args.noperands - 1, 0);
 	guessed = pipeline.words.n == 0;
-	take_log(args.noperands > 0 ? args.operands[0] : standard_input);
+	logs = args.noperands > 0 ? args.operands : standard_input;
+	take_log();
 	decoder = find_decoder(pipeline.words.at[0]);
 	check_options(decoder);
 	has_source = check_elfs(decoder->usual == INSTRUCTIONS);

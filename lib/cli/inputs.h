@@ -20,6 +20,12 @@ extern struct inputs_points {
  * guessed. */
 bool inputs_read(const char *path, unsigned reads, read_fn *read, void *context);
 
+/* Only such a file can be read twice. */
+bool inputs_isregular(const char *path);
+
+/* What a regular file seems to be; NULL if it is empty. Dies if it cannot be read. */
+const struct kind *inputs_kind(const char *path);
+
 /* These go over the operands, or stdin. The first two stop at the first error. */
 void inputs_each(unsigned reads, read_fn *read, void *context);
 void inputs_rows(row_fn *row);

@@ -232,14 +232,16 @@ babeltrace_rows() {
 		sed 's/^\[0*\([0-9]*\)\.\([0-9]*\)\]/\1\2/; s/^0*//; s/: *{* */ /; s/ *}$//; s/ = /=/g; s/, /;/g; s/"//g; s/ $/ -/'
 }
 
-@test "given a trace's folder, it says which file to name" {
-	mkdir -p trace/index && cp "$data/zephyr/metadata" trace/ && : >trace/.hidden
-	fails 'ctfdec trace' 'trace: Is a directory' 'this folder has none'
+@test "a folder stands for its one stream, and several are listed" {
+	mkdir -p trace/index && cp "$data/zephyr/metadata" trace/ && cp "$data/zephyr/channel0_0" trace/.hidden
+	echo 'taken on the bench' >trace/notes && : >trace/empty
+	fails 'ctfdec trace' 'trace: there is no stream'
 	cp "$data/zephyr/channel0_0" trace/
-	fails 'ctfdec trace' 'trace: name the stream file in it: trace/channel0_0'
-	fails 'ctfdec -l -M trace/metadata trace/ trace/channel0_0' 'in it: trace/channel0_0' && has out sensor
-	touch trace/e trace/b trace/a trace/d
-	fails 'ctfdec trace' 'name a stream file in it: trace/a, trace/b, trace/channel0_0, trace/d and 1 more'
+	agree 'ctfdec trace/channel0_0' 'ctfdec trace' && has out sensor
+	agree 'ctfdec trace/channel0_0 trace/channel0_0' 'ctfdec -M trace/metadata trace/ trace'
+	agree 'ctfdec trace/channel0_0 | spanpair' 'profpipe trace'
+	for name in e b a d; do cp trace/channel0_0 trace/$name; done
+	fails 'ctfdec trace' 'name those to read: trace/a, trace/b, trace/channel0_0, trace/d and 1 more'
 }
 
 @test "babeltrace2 agrees on random bit fields, in both byte orders" {
