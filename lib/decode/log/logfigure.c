@@ -1,6 +1,3 @@
-#include <errno.h>
-#include <stdlib.h>
-
 #include "decode/log/logfigure.h"
 #include "base/num.h"
 #include "event/quantity.h"
@@ -74,28 +71,39 @@ multiply_add(struct logfigure *f, uint64_t factor, uint64_t term)
 	f->overflows |= !num_add(&f->n, term);
 }
 
-/* Reads the integer at *p as the next place of f, which is worth `place` times less. */
+/* Reads the digits at *p as the next place of f, which is worth `place` times less. */
 static void
-take_place(char **p, int base, uint64_t place, struct logfigure *f)
+take_place(const char **p, uint64_t place, struct logfigure *f)
 {
-	errno = 0;
-	multiply_add(f, place, strtoull(*p, p, base));
-	f->overflows |= errno == ERANGE;
+	enum { SAFE_DIGITS = 19 }; /* so many cannot overflow */
+	struct str digits = {*p, 0};
+	uint64_t value = 0;
+
+	for (; ascii_isdigit(digits.p[digits.n]); digits.n++)
+		value = value * 10 + (uint64_t)(digits.p[digits.n] - '0');
+	f->overflows |= digits.n > SAFE_DIGITS && !num_parse(digits, &value);
+	multiply_add(f, place, value);
+	*p += digits.n;
 }
 
 /* The digits after a point, in billionths. Zephyr puts a comma among them. */
 static bool
 parse_fraction(const char *p, uint64_t *billionths)
 {
-	char digits[] = "000000000";
+	uint64_t value = 0;
+	int places = 9;
 
-	for (size_t n = 0; *p != '\0'; p++) {
-		if (ascii_isdigit(*p) && digits[n] != '\0')
-			digits[n++] = *p;
-		else if (!ascii_isdigit(*p) && *p != ',')
+	for (; *p != '\0'; p++) {
+		if (ascii_isdigit(*p) && places > 0) {
+			value = value * 10 + (uint64_t)(*p - '0');
+			places--;
+		} else if (!ascii_isdigit(*p) && *p != ',') {
 			return false;
+		}
 	}
-	*billionths = strtoull(digits, NULL, 10);
+	for (; places > 0; places--)
+		value *= 10;
+	*billionths = value;
 	return true;
 }
 
@@ -103,7 +111,8 @@ parse_fraction(const char *p, uint64_t *billionths)
 static bool
 parse(struct str number, const struct timeunit *unit, struct logfigure *f)
 {
-	char text[MAXNUMBER + 1], *p = text;
+	char text[MAXNUMBER + 1];
+	const char *p = text;
 	uint64_t ns = unit != NULL ? unit->ns : 0, billionths = 0;
 	int fields = 1;
 
@@ -111,15 +120,20 @@ parse(struct str number, const struct timeunit *unit, struct logfigure *f)
 		return false;
 	*str_put(text, number) = '\0';
 	*f = (struct logfigure){.has_unit = unit != NULL, .text = number};
-	take_place(&p, ascii_lower(text[1]) == 'x' ? 16 : 10, 1, f);
+	if (ascii_lower(text[1]) == 'x') {
+		f->overflows = !num_parseany(number, &f->n);
+		p += number.n;
+	} else {
+		take_place(&p, 1, f);
+	}
 	for (; fields < 3 && *p == ':'; fields++) {
 		p++;
-		take_place(&p, 10, 60, f);
+		take_place(&p, 60, f);
 	}
 	if (fields == 1 && text[0] != '0' && p - text <= 3) {
 		while (*p == ',' && strspn(p + 1, DIGITS) == 3) {
 			p++;
-			take_place(&p, 10, 1000, f);
+			take_place(&p, 1000, f);
 		}
 	}
 	if (unit == NULL && (fields > 1 || *p != '\0'))
@@ -137,11 +151,15 @@ parse(struct str number, const struct timeunit *unit, struct logfigure *f)
 	return true;
 }
 
-/* A group that is a number alone, but for the full stop or comma of a sentence. */
+/*
+ * A group that is a number alone, but for the full stop or comma of a sentence. `found` is the
+ * number at that place in the line, which may reach past the group.
+ */
 static bool
-parse_bare(struct str group, struct logfigure *figure)
+parse_bare(struct str group, struct str found, struct logfigure *figure)
 {
-	struct str number = number_at(group), rest = str_from(group, number.n);
+	struct str number = found.n == group.n ? found : number_at(group);
+	struct str rest = str_from(group, number.n);
 
 	return (rest.n == 0 || str_eq(rest, STR(".")) || str_eq(rest, STR(","))) &&
 	    parse(number, NULL, figure);
@@ -170,7 +188,7 @@ logfigure_duration(
 	rest = between(end_of(number), end_of(line));
 	str_skip(&rest, STR(" "));
 	if ((unit = quantity_takeunit(&rest)) == NULL || rest.p < end_of(text))
-		return parse_bare(text, figure);
+		return parse_bare(text, number, figure);
 	number = number_at(between(number_start(line, number.p), end_of(number)));
 	return parse_with_unit(number, unit, rest.p, figure);
 }
@@ -188,13 +206,13 @@ logfigure_stamp(struct str line, const struct ere_groups *groups, struct logfigu
 	rest = between(end_of(number), end_of(line));
 	spaced = str_skip(&rest, STR(" "));
 	if (spaced && rest.p >= end_of(groups->at[0]))
-		return parse_bare(text, figure);
+		return parse_bare(text, number, figure);
 	unit = quantity_takeunit(&rest);
 	if (unit != NULL && rest.p >= end_of(text) &&
 	    (!spaced || rest.p <= end_of(groups->at[0])) &&
 	    parse_with_unit(number, unit, rest.p, figure))
 		return true;
-	return parse_bare(text, figure);
+	return parse_bare(text, number, figure);
 }
 
 bool

@@ -1,6 +1,6 @@
 #include "decode/log/logstamp.h"
 
-#define ZEPHYR "[%D%_%T{Z|}] <%a> "
+#define ZEPHYR "[%<%D%_%T{Z|}] <%a> "
 #define ARDUINO "[%_%T][%L][%* "
 
 /*
@@ -13,6 +13,7 @@
  *	%R  the time, as Renode's UART    %G  any fields of a CPU, thread or priority
  *	%D  any date    %N  any count of days    %Z  any zone    %Y  any year after the time
  *	%/  nothing, if a date with slashes comes next
+ *	%<  nothing, if a < comes later; so that a Linux log's time is not parsed twice
  */
 static const struct logshape shapes[] = {
     {"zephyr", LOGSTAMP_UPTIME, 0, ZEPHYR, ZEPHYR},
@@ -38,7 +39,6 @@ struct scan {
 	struct logstamp stamp;
 	uint64_t days;
 	struct map *uarts;
-	struct logfigure *last_time; /* that any pattern read from the line */
 	bool wraps_line; /* the text is a line of the board's, which may have a stamp of its own */
 };
 
@@ -151,39 +151,26 @@ take_renode(struct scan *scan)
 	return scan->wraps_line = true;
 }
 
-/* Shapes begin alike, and parsing their time once saves a fifth of the work on a Linux log. */
-static bool
-take_time(struct scan *scan)
-{
-	struct logfigure *time = &scan->stamp.time;
-
-	if (scan->last_time->text.p == scan->rest.p) {
-		*time = *scan->last_time;
-		scan->rest = str_from(scan->rest, time->text.n);
-		return true;
-	}
-	if (!logfigure_take(&scan->rest, time))
-		return false;
-	*scan->last_time = *time;
-	return true;
-}
-
 static bool
 take_directive(struct scan *scan, char letter)
 {
 	struct str *s = &scan->rest, ahead = *s;
+	struct logfigure *time = &scan->stamp.time;
 	struct logdate *date = &scan->stamp.date;
 
 	switch (letter) {
-	case 'T': return take_time(scan);
-	case 'F': return has_decimals(*s, 1, 3, SIZE_MAX) && take_time(scan);
-	case 'K': take_run(s, ' ', ' '); return has_decimals(ahead, 5, 6, 6) && take_time(scan);
-	case 'H': return logdate_fits(*s, "99:99:99") && take_time(scan);
+	case 'T': return logfigure_take(s, time);
+	case 'F': return has_decimals(*s, 1, 3, SIZE_MAX) && logfigure_take(s, time);
+	case 'K':
+		take_run(s, ' ', ' ');
+		return has_decimals(ahead, 5, 6, 6) && logfigure_take(s, time);
+	case 'H': return logdate_fits(*s, "99:99:99") && logfigure_take(s, time);
 	case 'R': return take_renode(scan);
 	case '9': return take_run(s, '0', '9') > 0;
 	case 'a': return take_run(s, 'a', 'z') > 0;
 	case '$': return s->n == 0;
 	case '/': return logdate_fits(*s, "99/");
+	case '<': return str_has(*s, '<');
 	case '*': return str_cut(s, ']').n < ahead.n;
 	case ':': return str_has(str_word(&ahead), ':');
 	case 'L':
@@ -294,14 +281,12 @@ enum place { LINE_START, TEXT_START, ELSEWHERE };
 static bool
 take_stamp(struct str s, enum place place, struct map *uarts, struct logstamps *found)
 {
-	struct logfigure last_time = {0};
-
 	take_run(&s, ' ', ' ');
 	for (size_t i = 0; i < COUNT(shapes) && s.n > 0; i++) {
 		const struct logshape *shape = &shapes[i];
 		const char *pattern = place == ELSEWHERE ? shape->full_form : shape->pattern;
 		bool is_host = logstamp_ishost(shape);
-		struct scan scan = {.rest = s, .uarts = uarts, .last_time = &last_time};
+		struct scan scan = {.rest = s, .uarts = uarts};
 
 		if (pattern == NULL || (is_host && place != LINE_START) ||
 		    !take_pattern(&scan, pattern) || !finish(&scan, shape))
