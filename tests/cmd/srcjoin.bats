@@ -313,9 +313,8 @@ same_as_high() {
 
 @test "code at 0 has the lines of the same code linked high: 64-bit DWARF" {
 	needs nm clang ld.lld llvm-addr2line riscv64-unknown-elf-gcc
-	export ADDR2LINE=llvm-addr2line
-	same_as_high clang --target=aarch64-none-elf -fuse-ld=lld -gdwarf64 -gdwarf-aranges
-	same_as_high riscv64-unknown-elf-gcc -mcmodel=medany -mno-relax -gdwarf64
+	ADDR2LINE=llvm-addr2line same_as_high clang --target=aarch64-none-elf -fuse-ld=lld -gdwarf64 -gdwarf-aranges
+	ADDR2LINE=llvm-addr2line same_as_high riscv64-unknown-elf-gcc -mcmodel=medany -mno-relax -gdwarf64
 }
 
 @test "static functions of one name stay apart, inlined, cloned or not" {
