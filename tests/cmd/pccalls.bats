@@ -236,6 +236,15 @@ handled='2 1 i m -'
 	gives 'pccalls in | spanpair | cut -f 12 | sort -u' - m 'm;a' 'm;a;b'
 }
 
+@test "a loop of 25 tail calls stops growing too, even if another runs above it" {
+	loop=$(printf '%s+0:jump ' a b c d e f g h i j k l n o p q r s t u v w x y z)
+	deepest='pccalls in | awk "{ n += \$2 == \"start\" ? 1 : -1; if (n > most) most = n } END { print most }"'
+	trace m+0:call $(repeat 4 $loop) a+0:ret m+4
+	gives "$deepest" 27
+	trace m+0:call $(repeat 4 $loop a+0:call $loop $loop a+0:ret a+4:jump b+0:jump) a+0:ret m+4
+	gives "$deepest" 53
+}
+
 @test "a function that first comes late in a loop of tail calls lasts until the return" {
 	trace m+0:call $(repeat 5 a+0:jump b+0:jump) c+0:jump $(repeat 5 a+0:jump b+0:jump) a+0:ret m+4
 	gives 'pccalls in | spanpair | figures total' 'a 22' 'b 21' 'c 12' 'm 24'

@@ -39,7 +39,6 @@ harness_run(struct str bytes)
 	calls_break(&c);
 	REQUIRE(c.queue.rows.n == 0 && c.queue.to.open.n == 0);
 	REQUIRE(harness_events(&out) == 0);
-	mem_free(c.stack.at);
-	pending_free(&c.queue);
+	calls_free(&c);
 	map_free(&handlers);
 }

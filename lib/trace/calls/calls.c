@@ -10,6 +10,7 @@
 enum {
 	MAXDOUBTS = 32,     /* consecutive returns in doubt */
 	MAXDEPTH = 1 << 16, /* frames on the stack */
+	FEW_JUMPS = 16,     /* in a row, that are searched and not indexed */
 	MAXSEARCH = 4096    /* frames that land_far looks through */
 };
 
@@ -115,6 +116,46 @@ frames_unwind(
 	}
 }
 
+/*
+ * Where a function first jumped from, in a long run of jumps. That frame may since have ended.
+ * To search a run of 10,000 took pccalls 9 to 16 times the instructions.
+ */
+static size_t *
+jumper_depth(struct calls *c, size_t run, const struct function *function)
+{
+	uintptr_t key[] = {run, (uintptr_t)function};
+
+	if (c->jumpers.size == 0)
+		c->jumpers = (struct map)MAP(size_t, MAP_UNLIMITED);
+	return map_get(&c->jumpers, MAP_KEY(key));
+}
+
+/* Whether the function is one of those whose jumps led to the frame at `depth`. */
+static bool
+jumped_to(struct calls *c, size_t depth, const struct function *function)
+{
+	size_t run = c->stack.at[depth].run, i;
+
+	for (i = run; i < depth && i < run + FEW_JUMPS; i++)
+		if (c->stack.at[i].function == function)
+			return true;
+	if (i == depth)
+		return false;
+	i = *jumper_depth(c, run, function);
+	return i >= run && i < depth && c->stack.at[i].function == function;
+}
+
+/* The frame at `depth` has just been put there. */
+static void
+frames_link(struct calls *c, size_t depth)
+{
+	struct frame *f = &c->stack.at[depth];
+
+	f->run = depth > 0 && f[-1].left == JUMPED ? f[-1].run : depth;
+	if (depth - f->run > FEW_JUMPS && !jumped_to(c, depth - 1, f[-1].function))
+		*jumper_depth(c, f->run, f[-1].function) = depth - 1;
+}
+
 static void
 frames_enter(struct calls *c, const struct insn *next)
 {
@@ -126,6 +167,7 @@ frames_enter(struct calls *c, const struct insn *next)
 
 	*ARRAY_PUSH(c->stack) = (struct frame){
 	    .function = next->function, .entry = next->addr, .ticket = NO_TICKET, .left = CALLED};
+	frames_link(c, c->stack.n - 1);
 	pending_place(&c->queue);
 	pending_push(&c->queue, start);
 }
@@ -161,20 +203,11 @@ shorten_doubts(struct calls *c)
 	to = settle_chain(c, oldest, true);
 	for (size_t from = oldest + 1; from < c->stack.n; from++, to++) {
 		at[to] = at[from];
+		frames_link(c, to);
 		if (at[to].ticket != NO_TICKET)
 			pending_setdepth(&c->queue, at[to].ticket, to);
 	}
 	c->stack.n = to;
-}
-
-/* Whether the function is one of those whose jumps led to the top frame. */
-static bool
-is_below_in_chain(const struct calls *c, const struct function *function)
-{
-	for (const struct frame *f = frames_top(c); f > c->stack.at && f[-1].left == JUMPED; f--)
-		if (f[-1].function == function)
-			return true;
-	return false;
 }
 
 /*
@@ -182,12 +215,13 @@ is_below_in_chain(const struct calls *c, const struct function *function)
  * stops growing: earlier frames of the two functions cover all that follows.
  */
 static bool
-is_looping(const struct calls *c, const struct insn *next)
+is_looping(struct calls *c, const struct insn *next)
 {
 	const struct frame *top = frames_top(c);
 
-	return is_below_in_chain(c, top->function) && is_below_in_chain(c, next->function) &&
-	    !frames_is_handler(c, top->entry) && !frames_is_handler(c, next->addr);
+	return jumped_to(c, c->stack.n - 1, top->function) &&
+	    jumped_to(c, c->stack.n - 1, next->function) && !frames_is_handler(c, top->entry) &&
+	    !frames_is_handler(c, next->addr);
 }
 
 /* Control leaves the top frame at `site`, and opens a new one. */
@@ -536,4 +570,12 @@ calls_pass(struct calls *c, struct str line)
 	if (c->stack.n == 0)
 		pending_place(&c->queue);
 	frames_flush(c, PENDING_MOST);
+}
+
+void
+calls_free(struct calls *c)
+{
+	mem_free(c->stack.at);
+	map_free(&c->jumpers);
+	pending_free(&c->queue);
 }

@@ -26,6 +26,7 @@ struct frame {
 	uint64_t entry;  /* the address at which it began */
 	uint64_t site;   /* of the instruction at which control left it */
 	uint64_t ticket; /* of its stop, while that is queued in doubt */
+	size_t run;      /* the depth from which only jumps lead up to it */
 	enum left left;
 };
 
@@ -34,6 +35,7 @@ struct calls {
 	struct pending queue;
 	struct map *handlers; /* the addresses at which interrupts have been seen to enter */
 	ARRAY(struct frame) stack;
+	struct map jumpers; /* see jumper_depth */
 	struct insn latest;
 	struct insn_origin origin;
 	uint64_t resets;
@@ -59,5 +61,6 @@ void calls_pass(struct calls *c, struct str line);
 
 /* Closes every open call as unfinished, at a gap, a reset or the end. */
 void calls_break(struct calls *c);
+void calls_free(struct calls *c);
 
 #endif

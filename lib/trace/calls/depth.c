@@ -363,8 +363,7 @@ depth_break(struct depth *d)
 void
 depth_free(struct depth *d)
 {
-	mem_free(d->calls.stack.at);
-	pending_free(&d->calls.queue);
+	calls_free(&d->calls);
 	mem_free(d->path.at);
 	mem_free(d->saved.at);
 }
