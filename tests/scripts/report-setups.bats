@@ -91,7 +91,7 @@ firmware() {
 	needs make timeout qemu-system-arm arm-none-eabi-gcc arm-none-eabi-addr2line
 	copy_setup Emulator
 	firmware '' && exits 0 'make IDLE=idle baseline' && rm fw.log
-	copy_setup 'Piped emulator'
+	{ display 'Piped emulator' && display Emulator | grep -e ^IDLE -e ^export -e _MEASURE -e ^include -e ^.DELETE; } >Makefile
 	exits 0 'make IDLE=idle check' && has out 'PASS: 0 slower' && lacks out faster && lacks out gone
 	[ ! -e fw.log ]
 
