@@ -680,6 +680,20 @@ stalled_round(const struct gate_row *row)
 	return round;
 }
 
+/* For a run that went on to its end. In one that did not, every loop is short. */
+static void
+find_stalls(struct gate *g)
+{
+	for (size_t i = 0; i < g->report.n; i++) {
+		struct gate_row *row = g->report.at[i];
+
+		if (row->verdict != VERDICT_IDLE && (row->round = stalled_round(row)) != NULL) {
+			row->hang = HANG_STALLED;
+			row->verdict = VERDICT_HUNG;
+		}
+	}
+}
+
 /* The top level is what ran once, for most of the old run. If it returns early it looks cheaper. */
 static bool
 is_top_level(const struct gate_row *row)
@@ -818,7 +832,7 @@ static void
 judge_endings(struct gate *g)
 {
 	struct map units = MAP(struct fates, MAP_UNLIMITED);
-	bool threaded = has_threads(g), hung = false;
+	bool hung = false;
 
 	for (size_t i = 0; i < g->report.n; i++) {
 		struct gate_row *row = g->report.at[i];
@@ -827,11 +841,7 @@ judge_endings(struct gate *g)
 			continue;
 		if (row->all != NULL)
 			note_fate(g, row, map_get(&units, map_key(row->all)));
-		if (row->verdict == VERDICT_IDLE)
-			continue;
-		row->round = threaded ? stalled_round(row) : NULL;
-		row->hang = row->round != NULL ? HANG_STALLED : hang_of(g, row);
-		if (row->hang != HANG_NONE)
+		if (row->verdict != VERDICT_IDLE && (row->hang = hang_of(g, row)) != HANG_NONE)
 			row->verdict = VERDICT_HUNG;
 		hung |= row->verdict == VERDICT_HUNG;
 	}
@@ -847,6 +857,8 @@ judge_endings(struct gate *g)
 	/* A hang explains the missing work, and a new baseline would only hide it. */
 	if (hung)
 		g->ending = MIN(g->ending, ENDING_SHORT);
+	else if (g->ending <= ENDING_SHORT && has_threads(g))
+		find_stalls(g);
 	map_free(&units);
 }
 

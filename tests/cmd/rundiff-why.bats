@@ -174,7 +174,7 @@ threads() { calls "$1" '- ui 1 100 - 1 cpu0/ui' 'ui draw 50 90000 - 0 cpu0/ui' '
 	says 1 'its thread seems to have stopped early, as its calls to step went from 60 to 3; if that is meant, renew the baseline'
 	gives 'rundiff -y old new 2>/dev/null | grep hung | cut -f 1' motor
 	threads new 'motor park 1 5 - 1'
-	says 1 'went from 60 to 0'
+	says 1 'part of the work is gone'
 	threads new 'motor step 29 2900' 'motor sleep 14 140' 'motor park 1 5 - 1'
 	says 1 'went from 60 to 29'
 	threads new 'motor step 30 2900' 'motor sleep 14 140' 'motor park 1 5 - 1'
