@@ -241,7 +241,7 @@ handled='2 1 i m -'
 	deepest='pccalls in | awk "{ n += \$2 == \"start\" ? 1 : -1; if (n > most) most = n } END { print most }"'
 	trace m+0:call $(repeat 4 $loop) a+0:ret m+4
 	gives "$deepest" 27
-	trace m+0:call $(repeat 4 $loop a+0:call $loop $loop a+0:ret a+4:jump b+0:jump) a+0:ret m+4
+	trace m+0:call $(repeat 4 $loop a+0 a+8:call $loop $loop b+0:ret a+12:jump b+0:jump) a+0:ret m+4
 	gives "$deepest" 53
 }
 
