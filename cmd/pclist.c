@@ -1,4 +1,4 @@
-/* pclist: one function's source and disassembly, with the cost in the margin. */
+/* pclist: a run's loops, or one function's source and disassembly, with the cost in the margin. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -7,10 +7,9 @@
 #include "cli/srctools.h"
 #include "cli/stale.h"
 #include "cli/symbols.h"
-#include "cpu/mnemonic.h"
 #include "io/os.h"
 #include "show/listing.h"
-#include "sym/source/objdump.h"
+#include "sym/source/loop.h"
 #include "sym/source/srctext.h"
 #include "sym/symname.h"
 #include "sym/symrow.h"
@@ -18,9 +17,10 @@
 static const struct program program = {
     .name = "pclist",
     .letters = "I:",
-    .synopsis = "[-I folder] elf[@addr|+offset] function [file ...]",
+    .synopsis = "[-I folder] elf[@addr|+offset] [function [file ...]]",
     .help = "Print a function's source and disassembly, with the cost of each loop, line\n"
-	    "and instruction in the margin. The input is samples that have addresses.\n\n"
+	    "and instruction in the margin. With no function, rank the loops of the whole\n"
+	    "run. The input is samples that have addresses.\n\n"
 	    "  -I folder  look for the source files there first\n\n"
 	    "Build the ELF file with -g. Set OBJDUMP and ADDR2LINE to use your toolchain's.\n\n"
 	    "example: retracedec rtos.bin | pclist rtos.elf checksum\n",
@@ -43,6 +43,8 @@ static struct map tally = MAP(struct site, MAP_UNLIMITED);
 static ARRAY(struct site) sites; /* the tally, by address */
 static struct buf unit;
 static uint64_t samples, all;
+static bool binned;            /* so an instruction with no site may have run */
+static bool whole_run;         /* no function was named */
 static const struct sym *only; /* the copy or piece that was asked for, such as f.part.0 */
 
 static int
@@ -65,7 +67,7 @@ row(struct in *in, const struct ev *e)
 		    QUOTE(e->unit), QUOTE(buf_str(&unit)), QUOTE(e->unit));
 	if (!num_add(&all, e->self))
 		return in_limit(in, "64 bits in a sum");
-	if (s == NULL)
+	if (s == NULL || s->module != module)
 		return 0;
 	if (module->isa == ISA_ARM)
 		addr &= ~(uint64_t)1; /* the Thumb bit */
@@ -73,6 +75,7 @@ row(struct in *in, const struct ev *e)
 	site->addr = addr;
 	site->cost += e->self;
 	site->exact |= e->has_time || !ev_attr(e, ATTR_BIN, &width);
+	binned |= !site->exact;
 	return 0;
 }
 
@@ -144,21 +147,27 @@ disassemble(struct range addresses)
 	    p->complaint);
 }
 
-/* Gives an instruction the sites from *next that come before `end`. */
-static void
-take_sites(struct listing_insn *insn, uint64_t end, size_t *next)
+/* Gives objdump's nth instruction the sites from *next that are in it, or up to `last`. */
+static struct listing_insn
+take_sites(size_t nth, uint64_t last, size_t *next)
 {
-	for (; *next < sites.n && sites.at[*next].addr - module->bias < end; ++*next) {
+	const struct objdump_insn *at = &objdump.insns.at[nth];
+	struct listing_insn insn = {.addr = at->addr, .text = at->text};
+
+	if (nth + 1 < objdump.insns.n)
+		last = at[1].addr - 1;
+	for (; *next < sites.n && sites.at[*next].addr - module->bias <= last; ++*next) {
 		const struct site *site = &sites.at[*next];
 
-		if (site->exact && site->addr - module->bias != insn->addr)
+		if (site->exact && site->addr - module->bias != insn.addr)
 			cli_die(
 			    "%s is from another build, or has the wrong load address: 0x%" PRIx64
 			    " ran, but %s finds no instruction that starts there",
 			    module->path, site->addr, objdump.program);
-		insn->cost += site->cost;
-		insn->ran = true;
+		insn.cost += site->cost;
+		insn.ran = true;
 	}
+	return insn;
 }
 
 static void
@@ -174,16 +183,24 @@ add_source(struct listing_insn *insn, const struct srcmap_place *place)
 	}
 }
 
-/* Reads a direct jump, such as "bne a0,a1,fc <f+0x1c>", or LLVM's "bne a0, a1, 0xfc <f+0x1c>". */
-static bool
-jump_target(struct str text, uint64_t *target)
+/* Counts objdump's nth instruction in later loops, and adds the loop that it closes, if any. */
+static void
+add_loop(struct listing *l, size_t nth, struct listing_insn insn)
 {
-	struct str last = str_trim(str_cut(&text, '<'));
-	bool jumps = mnemonic_flow(last) == FLOW_JUMP;
+	struct objdump_insn *at = &objdump.insns.at[nth];
+	const struct sym *s;
 
-	last = str_afterlast(str_afterlast(last, ' '), ',');
-	str_skip(&last, STR("0x"));
-	return jumps && num_parsehex(last, target);
+	at->cost = insn.cost;
+	if ((!insn.ran && !binned) || !at->jumps || at->target > at->addr)
+		return;
+	s = sym_find(&symtab, at->addr + module->bias);
+	if (s == NULL || s != sym_find(&symtab, at->target + module->bias) ||
+	    !loop_cost(objdump.insns.at, nth, &insn.cost) || (!insn.ran && insn.cost == 0))
+		return;
+	insn.ran = true;
+	add_source(&insn, look_up(at->addr + module->bias)->inner);
+	*ARRAY_PUSH(l->loops) = (struct listing_loop){
+	    insn, at->target, whole_run ? unescaped(srcname_symbol(&sources.names, s)) : STR("")};
 }
 
 /* It also adds the symbol to the holders, if the function was inlined there. */
@@ -231,15 +248,14 @@ add_symbol(struct listing *l, size_t site)
 	for (size_t i = 0; i < objdump.insns.n; i++) {
 		const struct objdump_insn *at = &objdump.insns.at[i];
 		const struct srcmap_address *a = look_up(at->addr + module->bias);
-		struct listing_insn insn = {.addr = at->addr, .text = at->text, .after_gap = gap};
+		struct listing_insn insn = take_sites(i, span.last, &site);
 
-		take_sites(&insn, i + 1 < objdump.insns.n ? at[1].addr : span.last + 1, &site);
+		insn.after_gap = gap;
 		gap = !is_in(a, l->name);
 		if (gap || (!insn.ran && str_begins(at->text, STR("."))))
 			continue;
 		insn.heading = l->insns.n == first ? heading_of(s, l) : STR("");
-		insn.loops = insn.ran && jump_target(at->text, &insn.target) &&
-		    insn.target >= span.first && insn.target <= at->addr;
+		add_loop(l, i, insn);
 		add_source(&insn, a->inner);
 		*ARRAY_PUSH(l->insns) = insn;
 	}
@@ -262,7 +278,29 @@ list(struct str function)
 		out_char(&cli_out, '\n');
 	listing_put(&cli_out, &l, os_terminalwidth(cli_out.fd));
 	mem_free(l.insns.at);
+	mem_free(l.loops.at);
 	buf_free(&l.holders);
+}
+
+static void
+rank_loops(void)
+{
+	struct listing l = {.name = STR("(all)"), .unit = unescaped(buf_str(&unit)), .all = all};
+	size_t site = 0;
+
+	for (size_t k = 0; k < module->code.n && site < sites.n; k++) {
+		struct range code = module->code.at[k];
+
+		if (sites.at[site].addr - module->bias > code.last)
+			continue;
+		disassemble(code);
+		for (size_t i = 0; i < objdump.insns.n; i++)
+			add_loop(&l, i, take_sites(i, code.last, &site));
+	}
+	listing_put(&cli_out, &l, os_terminalwidth(cli_out.fd));
+	if (l.loops.n == 0)
+		out_str(&cli_out, STR("no loops were found\n"));
+	mem_free(l.loops.at);
 }
 
 /* The source's name for what was typed, which may be a symbol's. It may set `only`. */
@@ -287,13 +325,6 @@ explain_absence(const char *typed, struct str wanted)
 
 	if (cli_failed())
 		cli_exit(CLI_ERROR);
-	if (samples == 0)
-		cli_die("the input has no samples with addresses: give an instruction trace or "
-			"sampled addresses, as from qemudec, retracedec or itmdec");
-	if (sites.n == 0)
-		cli_die("%s has none of the input's addresses: check that it is from this build, "
-			"and give the load address as file@addr",
-		    module->path);
 	srctools_report(&sources);
 	for (size_t i = 0; i < module->symbols.n; i++) {
 		struct str name = srcname_symbol(&sources.names, &module->symbols.at[i]);
@@ -312,6 +343,25 @@ by_address(const void *a, const void *b)
 	    ((const struct site *)b)->addr - module->bias);
 }
 
+static void
+sort_sites(void)
+{
+	MAP_EACH(const struct site, site, &tally) {
+		if (sym_find(&symtab, site->addr) != NULL) /* even without its Thumb bit */
+			*ARRAY_PUSH(sites) = *site;
+	}
+	ARRAY_SORT(sites, by_address);
+	if (sites.n == 0 && cli_failed())
+		cli_exit(CLI_ERROR);
+	if (samples == 0)
+		cli_die("the input has no samples with addresses: give an instruction trace or "
+			"sampled addresses, as from qemudec, retracedec or itmdec");
+	if (sites.n == 0)
+		cli_die("%s has none of the input's addresses: check that it is from this build, "
+			"and give the load address as file@addr",
+		    module->path);
+}
+
 /* Statics of one name, and overloads, each get a listing. */
 static void
 list_all(const char *typed)
@@ -319,19 +369,15 @@ list_all(const char *typed)
 	static struct map functions = MAP(bool, MAP_UNLIMITED);
 	struct str wanted = source_name(str_of(typed));
 
-	MAP_EACH(const struct site, site, &tally) {
-		if (srcmap_want(&sources, site->addr))
-			*ARRAY_PUSH(sites) = *site;
-	}
-	ARRAY_SORT(sites, by_address);
+	for (size_t i = 0; i < sites.n; i++)
+		srcmap_want(&sources, sites.at[i].addr);
 	for (size_t i = 0; i < sites.n; i++) {
 		const struct srcmap_address *a = look_up(sites.at[i].addr);
 
 		for (struct srcmap_place place = *a->inner; place.name.n > 0;) {
 			struct str name = next_function(&place);
 
-			if (a->sym->module == module && symname_answersto(name, wanted) &&
-			    is_in(a, name))
+			if (symname_answersto(name, wanted) && is_in(a, name))
 				map_get(&functions, name);
 		}
 	}
@@ -350,10 +396,10 @@ report_texts(void)
 	MAP_EACH(const struct srctext_file, f, &texts.files) {
 		struct str path = map_key(f);
 
-		if (!f->found)
+		if (!f->found && !whole_run) /* a run has libraries' loops too */
 			cli_warn("cannot read %.*s: give the source's folder with -I", (int)path.n,
 			    path.p);
-		else if (dated && difftime(f->changed, elf.st_mtime) > COPYING)
+		else if (f->found && dated && difftime(f->changed, elf.st_mtime) > COPYING)
 			cli_warn("%.*s is newer than %s, so its lines may have moved: build again, "
 				 "or give that build's source with -I",
 			    (int)path.n, path.p, module->path);
@@ -369,13 +415,14 @@ main(int argc, char *argv[])
 	args_start(&program, argc, argv);
 	while (args_next() == 'I')
 		texts.folder = args.value;
-	if (args.noperands < 2 || args.operands[1][0] == '\0')
-		args_fail("name an ELF file and a function");
-	function = args.operands[1];
-	files = args.noperands - 2;
+	whole_run = args.noperands == 1;
+	function = args.noperands > 1 ? args.operands[1] : "";
+	if (!whole_run && function[0] == '\0')
+		args_fail("name an ELF file, and perhaps a function");
+	files = MAX(args.noperands - 2, 0);
 	args.noperands = 1;
 	symbols_load(&symtab);
-	args.operands += 2;
+	args.operands += whole_run ? 1 : 2;
 	args.noperands = files;
 	module = symtab.modules.at[0];
 	if (!module->elf)
@@ -386,7 +433,11 @@ main(int argc, char *argv[])
 	objdump.patience = sources.patience;
 	inputs_rows(row);
 	stale_report();
-	list_all(function);
+	sort_sites();
+	if (whole_run)
+		rank_loops();
+	else
+		list_all(function);
 	srcmap_stop(&sources);
 	out_flush(&cli_out);
 	srctools_report(&sources);

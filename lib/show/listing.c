@@ -106,36 +106,28 @@ by_line(const void *a, const void *b)
 static int
 by_cost(const void *a, const void *b)
 {
-	const struct listing_insn *x = a, *y = b;
+	const struct listing_insn *x = &((const struct listing_loop *)a)->branch;
+	const struct listing_insn *y = &((const struct listing_loop *)b)->branch;
 
 	return x->cost != y->cost ? ORDER(y->cost, x->cost) : ORDER(x->addr, y->addr);
 }
 
+/* They have no bars, as loops overlap. */
 static void
-put_loops(struct page *p, const struct listing *l)
+put_loops(struct page *p, struct listing *l)
 {
-	ARRAY(struct listing_insn) loops = {0};
-
-	for (size_t i = 0; i < l->insns.n; i++) {
-		struct listing_insn loop = l->insns.at[i];
-
-		if (!loop.loops)
-			continue;
-		for (size_t j = i; j > 0 && l->insns.at[j - 1].addr >= loop.target; j--)
-			loop.cost += l->insns.at[j - 1].cost;
-		*ARRAY_PUSH(loops) = loop;
-	}
-	ARRAY_SORT(loops, by_cost);
-	p->most = 0; /* no bars, as loops overlap */
-	if (loops.n > 0)
+	ARRAY_SORT(l->loops, by_cost);
+	if (l->loops.n > 0)
 		put_heading(p, l->unit, STR("by loop"));
-	for (size_t i = 0; i < loops.n; i++) {
-		add_margin(p, &loops.at[i]);
-		buf_printf(
-		    &p->line, "%" PRIx64 "-%" PRIx64 "  ", loops.at[i].target, loops.at[i].addr);
-		put_source(p, &loops.at[i]);
+	for (size_t i = 0; i < l->loops.n; i++) {
+		const struct listing_loop *loop = &l->loops.at[i];
+
+		add_margin(p, &loop->branch);
+		buf_printf(&p->line, "%" PRIx64 "-%" PRIx64 "  ", loop->target, loop->branch.addr);
+		display_add(&p->line, loop->function);
+		buf_add(&p->line, loop->function.n > 0 ? STR("  ") : STR(""));
+		put_source(p, &loop->branch);
 	}
-	mem_free(loops.at);
 }
 
 /* An optimiser scatters a line's instructions, so each line's sum is given here, once. */
@@ -197,13 +189,15 @@ put_insns(struct page *p, const struct listing *l)
 }
 
 void
-listing_put(struct out *out, const struct listing *l, size_t width)
+listing_put(struct out *out, struct listing *l, size_t width)
 {
 	struct page p = {.out = out, .in_ns = str_eq(l->unit, STR("ns"))};
 	struct str total;
 
 	for (size_t i = 0; i < l->insns.n; i++)
 		p.total += l->insns.at[i].cost;
+	if (l->insns.n == 0)
+		p.total = l->all;
 	total = figure_of(&p, p.total);
 	p.cost_width = (int)MAX(total.n, p.in_ns ? TIME_WIDTH : MIN(l->unit.n, STR_QUOTED));
 	display_add(&p.line, l->name);
@@ -212,7 +206,8 @@ listing_put(struct out *out, const struct listing *l, size_t width)
 		buf_addc(&p.line, ' ');
 		display_add(&p.line, l->unit);
 	}
-	buf_printf(&p.line, ", %.1f%% of the input", 100 * fraction(p.total, l->all));
+	if (l->insns.n > 0)
+		buf_printf(&p.line, ", %.1f%% of the input", 100 * fraction(p.total, l->all));
 	end_line(&p);
 	p.width = width; /* only now, as a cut would take the title's figures */
 	if (l->holders.n > 0) {

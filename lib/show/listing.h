@@ -13,8 +13,12 @@ struct listing_insn {
 	bool after_gap;     /* other functions' instructions were left out before it */
 	struct str path, source;
 	uint64_t line; /* 0 if it has none */
-	bool loops;    /* it ran, and branches back within its stretch's symbol, to `target` */
+};
+
+struct listing_loop {
+	struct listing_insn branch; /* with the whole loop's cost */
 	uint64_t target;
+	struct str function; /* empty if the listing is of one */
 };
 
 struct listing {
@@ -22,9 +26,13 @@ struct listing {
 	struct buf holders; /* the functions that it was inlined into, or empty */
 	uint64_t all;       /* the cost of the whole input */
 	ARRAY(struct listing_insn) insns;
+	ARRAY(struct listing_loop) loops;
 };
 
-/* Lines are cut to `width` columns, unless that is 0. */
-void listing_put(struct out *out, const struct listing *l, size_t width);
+/*
+ * It sorts the loops. With no instructions, it gives only those, as shares of the whole input.
+ * Lines are cut to `width` columns, unless that is 0.
+ */
+void listing_put(struct out *out, struct listing *l, size_t width);
 
 #endif

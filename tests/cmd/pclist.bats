@@ -57,6 +57,41 @@ build() {
 	quiet "at 0x60 0x64 | $list fib" && lacks out 'by loop'
 }
 
+@test "with no function, the loops of all are ranked, and hold only what is on the way round" {
+	answers '0x42|clamp|a.c:1' '0x64|fib|a.c:2' '0x6c|fib|a.c:3'
+	printf 'one\ntwo\nthree\n' >a.c && old a.c
+	# The loop from 60 to 6c jumps over another. 6e to 72 is a jump back to a shared return.
+	printf '%s:\t%s\n' 40 nop 42 'bne.n 40 <clamp>' 44 'bx lr' 60 'b.n 68 <fib+0x8>' 62 nop 64 'bne.n 62 <fib+0x2>' \
+		66 'bx lr' 68 nop 6a 'bxeq lr' 6c 'bne.n 60 <fib>' 6e 'pop {pc}' 70 nop 72 'b.n 6e <fib+0xe>' >code
+	printf '#!/bin/sh\ncat code\n' >dump && chmod +x dump && OBJDUMP=./dump
+	for addr in 0x40 0x42 0x40 0x42 0x40 0x42 0x60 0x68 0x6a 0x6c 0x62 0x64 0x70 0x70 0x70 0x70 0x70 0x70 0x72 0x6e; do
+		kind=sample module=- span 0 500 -
+	done >in
+	# Of 20 instructions at 500 ns, fib has 14, but its loops have four and two, and clamp's six.
+	gives "$list <in | squeezed | grep ." '(all): 10.0 us' 'time share by loop' '3.00 us 30.0% 40-42 clamp a.c:1 one' \
+		'2.00 us 20.0% 60-6c fib a.c:3 three' '1.00 us 10.0% 62-64 fib a.c:2 two'
+	gives "$list fib in | grep -c '%  *[0-9a-f]*-'" 2
+	rm a.c
+	gives "tsv '- sample 3 3 3 samples 0x41 1 - - - - bin=2' | $list | ran" '3 100.0% 40-42 clamp a.c:1'
+	quiet "at 0x44 | $list" && has out 'no loop'
+}
+
+@test "a loop around a switch has all its cases, with GNU's objdump and LLVM's" {
+	needs llvm-objdump
+	real arm-none-eabi-gcc arm-none-eabi-objdump
+	cat >a.s <<-'END'
+		.syntax unified; .thumb; .global start; .type start, %function
+		start: bl case; .byte 1, 2; bx lr; nop; bne start; bx lr; .size start, . - start
+		.type other, %function
+		other: tbb [pc, r0]; .byte 1, 2; bx lr; nop; bne other; case: bx lr; .size other, . - other
+	END
+	build arm-none-eabi-gcc -g a.s
+	grep -v -e '0xc[^0-9a-f]' -e 0x1c in >code # without the tables, each range has four instructions
+	for OBJDUMP in arm-none-eabi-objdump llvm-objdump; do
+		gives "OBJDUMP=$OBJDUMP pclist fw.elf <code | ran | cut -d ' ' -f 1,3,4" '4 8-12 start' '4 18-22 other'
+	done
+}
+
 @test "each instruction has aggr's cost, with GNU's objdump and LLVM's, on Arm and RISC-V" {
 	needs llvm-objdump riscv64-unknown-elf-objdump
 	real arm-none-eabi-objdump
@@ -146,7 +181,8 @@ build() {
 	fails "span 0 1 fib | $list fib" 'no samples with addresses'
 	fails "{ cat in; kind=sample addr=0x60 span 0 1 -; } | $list fib" 'evgrep unit=ns'
 	fails 'pclist "$data/fw.nm" fib in' 'give the ELF file'
-	fails "$list" 'name an ELF file and a function'
+	fails "$list '' in" 'name an ELF file'
+	fails "at 0x9000 | $list" 'file@addr'
 }
 
 @test "a missing or failing objdump or addr2line is named, and nothing is listed" {

@@ -2,6 +2,28 @@
 #include <stdio.h>
 
 #include "sym/source/objdump.h"
+#include "cpu/mnemonic.h"
+
+/* A direct jump is "bne a0,a1,fc <f+0x1c>", or LLVM's "bne a0, a1, 0xfc <f+0x1c>". */
+static void
+read_flow(struct objdump_insn *insn)
+{
+	static const char *const unconditional[] = {"b", "b.n", "b.w", "br", "bx", "j", "jr", "ldm",
+	    "ldm.w", "ldmia.w", "ldr", "ldr.w", "mret", "pop", "pop.w", "ret"};
+	struct str text = insn->text, code = str_trim(str_cut(&text, '<'));
+	struct str last = str_afterlast(str_afterlast(code, ' '), ',');
+	enum flow flow = mnemonic_flow(code);
+	struct str mnemonic = str_word(&code);
+
+	str_skip(&last, STR("0x"));
+	insn->jumps = flow == FLOW_JUMP && num_parsehex(last, &insn->target);
+	insn->ends =
+	    flow != FLOW_NONE && str_isanynocase(mnemonic, unconditional, COUNT(unconditional));
+	/* Arm's bx leaves the function. Data after a call is the table of Thumb-1's switch. */
+	insn->computed = str_begins(mnemonic, STR(".")) ||
+	    (!insn->jumps && !str_begins(mnemonic, STR("bx")) &&
+		(flow == FLOW_JUMP || flow == FLOW_JUMP_INDIRECT || flow == FLOW_JUMP_T0));
+}
 
 /* "  10a:<tab>bcs.n<tab>fc <checksum+0x1c>", and perhaps a comment. */
 static bool
@@ -20,6 +42,7 @@ parse_insn(struct objdump *d, struct str line, struct objdump_insn *insn)
 		buf_printf(&text, text.n == 0 ? "%-7.*s" : " %.*s", (int)word.n, word.p);
 	insn->text = arena_copy(&d->text, str_trim(buf_str(&text)));
 	buf_free(&text);
+	read_flow(insn);
 	return true;
 }
 
@@ -28,7 +51,7 @@ run(struct objdump *d, const char *path, struct range addresses)
 {
 	char start[64], stop[64];
 	struct buf file = {0};
-	struct objdump_insn insn;
+	struct objdump_insn insn = {0};
 	struct str line;
 
 	snprintf(start, sizeof start, "--start-address=0x%" PRIx64, addresses.first);

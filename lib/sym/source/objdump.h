@@ -8,6 +8,11 @@
 struct objdump_insn {
 	uint64_t addr;   /* the file's own */
 	struct str text; /* with no comment; data begins with a dot, as .word does */
+	bool jumps;      /* to `target` */
+	bool computed;   /* it may jump anywhere in its function, as a switch does */
+	bool ends;       /* it never goes on to the next */
+	uint64_t target;
+	uint64_t cost; /* 0, for the caller to set */
 };
 
 struct objdump {
