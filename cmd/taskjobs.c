@@ -23,6 +23,20 @@ static uint64_t run;
 static bool has_rows, any_named;
 
 static void
+write_jobs(void)
+{
+	struct jobs_outcome outcome =
+	    jobs_write(&schedule, &(struct sink){&cli_out, run}, &options);
+
+	any_named |= outcome.any_named;
+	if (outcome.withheld > 0)
+		cli_warn(
+		    "%.*s%s: no job is counted, as the recorder logs no arguments, so a lock looks "
+		    "like an overrun; name the call that ends jobs with -E",
+		    QUOTE(outcome.example), outcome.withheld > 1 ? " and other tasks" : "");
+}
+
+static void
 finish_run(void)
 {
 	schedule_end(&schedule);
@@ -37,7 +51,7 @@ finish_run(void)
 	} else if (options.who && schedule.occupants.records.n > JOBS_MOSTWHO + 1) {
 		cli_fail("-w has a limit of 1,000 tasks and interrupts");
 	} else {
-		any_named |= jobs_write(&schedule, &(struct sink){&cli_out, run}, &options);
+		write_jobs();
 	}
 	if (schedule.steps.error != 0)
 		cli_fail("cannot use a temporary file in %s: %s", spool_folder(),

@@ -1,4 +1,5 @@
 #include "span/jobs.h"
+#include "span/waits.h"
 
 /* The clock, and how long the CPU had been held by then: by one task, and with -w by everything. */
 struct moment {
@@ -21,6 +22,22 @@ struct tally {
 	struct task *task;
 	const struct kernel_call *call; /* NULL for those outside any call */
 	uint64_t waits, marked, time;
+	uint64_t made_by; /* just after the latest such call, if the recorder logs no arguments */
+	bool repeated;    /* and it has come twice with no wait between */
+	bool ended, resumed; /* of a function: a job has done so at a wait that followed it */
+};
+
+/*
+ * A wait that only the task's next call can name. Until then a new job is open, and the one before
+ * the wait is kept here, to be written or joined to it.
+ */
+struct doubt {
+	bool pending;
+	struct wake wake;
+	struct job job;
+	struct moment release, stop;
+	struct moment first_turn; /* of the new job */
+	uint64_t length;
 };
 
 struct task {
@@ -32,20 +49,24 @@ struct task {
 	bool watched, seen;
 	struct job job;
 	struct moment release, stop, ending;
+	struct doubt doubt;
 
-	/* Learnt in the first pass. */
+	/* Learnt before the last pass. */
 	bool makes_named; /* a call that -E names */
+	long unreturned;  /* its calls whose returns are not logged, less the rest */
 	uint64_t most_waits;
 	const struct tally *usual; /* its waits between jobs, or NULL */
 };
 
 struct call_traits {
-	bool named, is_lock;
+	bool named, is_lock, is_sleep;
 };
 
 struct jobs {
 	struct schedule *schedule;
-	const struct sink *sink; /* NULL in the first pass, where every wait ends a job */
+	const struct sink *sink; /* NULL before the last pass, and every wait then ends a job */
+	bool is_first_pass, any_unreturned;
+	struct waits waits;
 	const struct jobs_options *options;
 	struct task *tasks;
 	struct call_traits *traits; /* by a call's index */
@@ -65,6 +86,21 @@ count_occupants(const struct jobs *j)
 	return j->schedule->occupants.records.n;
 }
 
+static const struct occupant *
+on_cpu(const struct jobs *j)
+{
+	return j->interrupts.n > 0 ? j->interrupts.at[j->interrupts.n - 1] : j->base;
+}
+
+static void
+swap_moments(struct moment *a, struct moment *b)
+{
+	struct moment spare = *a;
+
+	*a = *b;
+	*b = spare;
+}
+
 static void
 note_moment(const struct jobs *j, const struct task *t, struct moment *m)
 {
@@ -75,6 +111,14 @@ note_moment(const struct jobs *j, const struct task *t, struct moment *m)
 	if (m->held == NULL)
 		m->held = mem_zeroed(count_occupants(j), sizeof *m->held);
 	memcpy(m->held, j->held, count_occupants(j) * sizeof *m->held);
+}
+
+/* With no arguments, a second call before a wait may be an overrun, or take a lock. */
+static bool
+is_withheld(const struct jobs *j, const struct task *t)
+{
+	return t->usual != NULL && t->usual->repeated && !t->makes_named &&
+	    !j->traits[t->usual->call->index].is_sleep;
 }
 
 /* Writes the row, or if it is only a lower bound, an open mark in its place. */
@@ -121,6 +165,7 @@ put_job(struct jobs *j, const struct task *t, const struct moment *end, bool who
 
 	if (j->sink == NULL)
 		return;
+	whole &= !is_withheld(j, t);
 	e = ev_new(j->sink, EV_SPAN, buf_str(&j->schedule->unit));
 	e.time = t->release.time;
 	e.track = t->self->track;
@@ -166,7 +211,9 @@ take_turn(struct jobs *j, struct task *t, const struct moment *now)
 	if (t->job.turns++ > 0 || t->job.partial)
 		return;
 	t->job.latency = now->time - t->release.time;
-	if (j->options->latency)
+	if (t->doubt.pending)
+		note_moment(j, t, &t->doubt.first_turn);
+	else if (j->options->latency)
 		put_job(j, t, now, true);
 }
 
@@ -174,11 +221,8 @@ take_turn(struct jobs *j, struct task *t, const struct moment *now)
 static void
 overrun(struct jobs *j, struct task *t)
 {
-	struct moment spare = t->release;
-
 	close_job(j, t, &t->ending, true);
-	t->release = t->ending;
-	t->ending = spare;
+	swap_moments(&t->release, &t->ending);
 	t->job = (struct job){.open = true, .overrun = true};
 	take_turn(j, t, &t->release);
 }
@@ -214,20 +258,66 @@ ends_jobs(const struct jobs *j, const struct task *t, const struct kernel_call *
 {
 	if (j->sink == NULL)
 		return false;
-	return t->makes_named ? is_named(j, call) : t->usual != NULL && t->usual->call == call;
+	if (t->usual != NULL && t->usual->call == call)
+		return true;
+	return is_named(j, call) && !waits_takeslock(&j->waits, call);
+}
+
+static struct tally *
+tally_of(struct jobs *j, struct task *t, const struct kernel_call *call)
+{
+	size_t key[] = {t->self->task, call != NULL ? call->index : SIZE_MAX};
+	struct tally *tally = map_get(&j->tallies, MAP_KEY(key));
+
+	tally->task = t;
+	tally->call = call;
+	return tally;
+}
+
+static const struct kernel_call *
+last_call(const struct jobs *j, const struct task *t)
+{
+	return t == j->running ? t->call : t->stopped_in;
+}
+
+/* Whether the calls so far leave it open what the task is waiting in. */
+static bool
+is_in_doubt(const struct jobs *j, const struct task *t)
+{
+	return t->unreturned > 0 && t->job.ending == NULL && !logs_return(last_call(j, t));
+}
+
+static bool
+wait_ends_job(const struct jobs *j, const struct task *t, const struct kernel_call *call)
+{
+	if (j->sink == NULL || (t->usual == NULL && !t->makes_named))
+		return j->sink == NULL || !is_lock(j, call);
+	return ends_jobs(j, t, call);
+}
+
+/*
+ * For a wait that no later call will name: whether such waits have ended the task's jobs. One that
+ * is like none before it is a hang, unless there is only the task's start-up to compare it with.
+ */
+static bool
+has_ended_after(struct jobs *j, struct task *t, const struct kernel_call *before)
+{
+	const struct tally *tally = tally_of(j, t, before != NULL ? before->function : NULL);
+
+	return tally->ended || (!tally->resumed && t->jobs < 2 && !is_lock(j, before));
 }
 
 /* Whether the work is done, if the task is waiting now. */
 static bool
-is_done(const struct jobs *j, const struct task *t)
+is_done(struct jobs *j, struct task *t)
 {
-	const struct kernel_call *call = t == j->running ? t->call : t->stopped_in;
+	const struct kernel_call *call = last_call(j, t);
 
 	if (j->sink == NULL || t->job.ending != NULL)
 		return true;
-	if (t->usual == NULL && !t->makes_named)
-		return !is_lock(j, call);
-	return call == NULL && ends_jobs(j, t, NULL);
+	if (is_in_doubt(j, t))
+		return has_ended_after(j, t, call);
+	return (call == NULL || t->usual == NULL) && wait_ends_job(j, t, call);
 }
 
 /* Sleeps in Zephyr have no blocked mark, nor have waits with no timeout in FreeRTOS. */
@@ -252,17 +342,73 @@ is_waiting(const struct jobs *j, const struct task *t, bool woken)
 }
 
 static void
-count_wait(struct jobs *j, struct task *t)
+count_wait(struct tally *tally, const struct job *job, uint64_t length)
 {
-	const struct kernel_call *call = t == j->running ? t->call : t->stopped_in;
-	size_t key[] = {t->self->task, call != NULL ? call->index : SIZE_MAX};
-	struct tally *tally = map_get(&j->tallies, MAP_KEY(key));
-
-	tally->task = t;
-	tally->call = call;
 	tally->waits++;
-	tally->marked += t->job.blocked;
-	tally->time += j->time - t->stop.time;
+	tally->marked += job->blocked;
+	tally->time += length;
+}
+
+static void
+start_doubt(struct jobs *j, struct task *t)
+{
+	struct doubt *d = &t->doubt;
+
+	d->pending = true;
+	d->wake = waits_wake(&j->waits, last_call(j, t), t->stop.time);
+	d->job = t->job;
+	d->length = j->time - t->stop.time;
+	swap_moments(&d->release, &t->release);
+	swap_moments(&d->stop, &t->stop);
+}
+
+static void
+end_doubt(struct jobs *j, struct task *t, bool ended)
+{
+	struct doubt *d = &t->doubt;
+	struct job later = t->job;
+
+	d->pending = false;
+	swap_moments(&d->release, &t->release);
+	if (!ended) {
+		t->job.turns += d->job.turns;
+		t->job.latency = d->job.latency;
+		t->job.overrun = d->job.overrun;
+		t->job.partial = d->job.partial;
+		return;
+	}
+	t->job = d->job;
+	close_job(j, t, &d->stop, true);
+	swap_moments(&d->release, &t->release);
+	t->job = later;
+	if (j->options->latency && later.turns > 0)
+		put_job(j, t, &d->first_turn, true);
+}
+
+/* `after` is the task's first call since it woke, or NULL if it waits again first. */
+static void
+name_wait(struct jobs *j, struct task *t, const struct kernel_call *after)
+{
+	const struct doubt *d = &t->doubt;
+	const struct kernel_call *before = d->wake.before;
+	bool ended = false;
+
+	if (logs_return(after))
+		after = NULL;
+	if (!waits_forlock(&j->waits, d->wake, after)) {
+		const struct kernel_call *call = waits_name(&j->waits, d->wake, after);
+
+		if (j->sink == NULL)
+			count_wait(tally_of(j, t, call), &d->job, d->length);
+		ended = wait_ends_job(j, t, call);
+	}
+	if (j->sink != NULL) {
+		struct tally *tally = tally_of(j, t, before != NULL ? before->function : NULL);
+
+		tally->ended |= ended;
+		tally->resumed |= !ended;
+	}
+	end_doubt(j, t, ended);
 }
 
 static void
@@ -277,17 +423,19 @@ on_ready(struct jobs *j, struct task *t)
 			return;
 		if (t == j->running)
 			note_moment(j, t, &t->stop);
-		if (j->sink == NULL)
-			count_wait(j, t);
-		/* With no returns logged, this is how a wait in some later call shows. */
-		if (job->ending != NULL && job->ending != t->call && !job->blocked &&
-		    is_usually_marked(t))
-			overrun(j, t);
-		if (!is_done(j, t)) {
+		if (t->doubt.pending)
+			name_wait(j, t, NULL);
+		if (is_in_doubt(j, t)) {
+			start_doubt(j, t);
+		} else if (is_done(j, t)) {
+			if (j->sink == NULL)
+				count_wait(
+				    tally_of(j, t, last_call(j, t)), job, j->time - t->stop.time);
+			close_job(j, t, &t->stop, true);
+		} else {
 			job->blocked = job->waits = false;
 			return;
 		}
-		close_job(j, t, &t->stop, true);
 	}
 	if (!logs_return(t->call))
 		t->call = NULL;
@@ -324,9 +472,12 @@ on_run(struct jobs *j, struct task *t)
 	struct job *job = &t->job;
 
 	/* It woke with no ready mark. */
-	if (job->turns > 0 && (job->blocked || (job->waits && job->ending != NULL)) &&
-	    is_done(j, t))
-		close_job(j, t, &t->stop, true);
+	if (job->turns > 0 && (job->blocked || (job->waits && job->ending != NULL))) {
+		if (t->doubt.pending)
+			name_wait(j, t, NULL);
+		if (is_done(j, t))
+			close_job(j, t, &t->stop, true);
+	}
 	if (!job->open) {
 		open_job(j, t);
 		job->partial = true;
@@ -353,21 +504,48 @@ on_stop(struct jobs *j)
 	watch(j, t);
 }
 
+static bool
+is_late(const struct jobs *j, const struct kernel_call *call)
+{
+	return !logs_return(call) && waits_islate(&j->waits, call);
+}
+
 static void
 on_call(struct jobs *j, struct task *t, const struct kernel_call *call)
 {
+	const struct kernel_call *previous = t->call;
+
 	/* No call is inside itself: there, the first one's return is missing. */
-	if (logs_return(t->call) && t->call->function != call->function &&
-	    (is_named(j, t->call) || !is_named(j, call)))
+	if (logs_return(previous) && previous->function != call->function &&
+	    (is_named(j, previous) || !is_named(j, call)))
 		return;
+	if (j->is_first_pass) {
+		waits_learn(&j->waits, previous, call);
+		t->makes_named |= is_named(j, call);
+		t->unreturned += logs_return(call) ? -1 : 1;
+		j->any_unreturned |= t->unreturned > 0;
+	}
+	if (j->sink == NULL && !j->schedule->has_arguments) {
+		struct tally *tally = tally_of(j, t, call);
+
+		tally->repeated |= tally->made_by > t->release.time;
+		tally->made_by = j->time + 1;
+	}
 	t->call = call;
-	t->makes_named |= is_named(j, call);
+	if (t->doubt.pending)
+		name_wait(j, t, call);
 	if (!ends_jobs(j, t, call))
 		return;
-	if (t->job.ending != NULL)
-		overrun(j, t);
-	t->job.ending = call;
-	note_moment(j, t, &t->ending);
+	if (is_late(j, call)) {
+		note_moment(j, t, &t->ending);
+		if (previous != NULL) /* so no wait came before this one */
+			overrun(j, t);
+	} else if (logs_return(call) || t->makes_named || j->traits[call->index].is_sleep) {
+		if (t->job.ending != NULL)
+			overrun(j, t);
+		t->job.ending = call;
+		note_moment(j, t, &t->ending);
+	}
 }
 
 static void
@@ -393,11 +571,13 @@ on_cut(struct jobs *j)
 	for (size_t i = 0; i < j->seen.n; i++) {
 		struct task *t = j->seen.at[i];
 
+		if (t->doubt.pending)
+			end_doubt(j, t, has_ended_after(j, t, t->doubt.wake.before));
 		/* One that idle time passed over was not ready: it is the idle task, or suspended.
 		 */
 		if (t->job.open && (t->job.turns > 0 || !t->job.waits)) {
-			bool finished =
-			    t->job.turns > 0 && is_waiting(j, t, false) && is_done(j, t);
+			bool finished = t->job.turns > 0 && is_waiting(j, t, is_in_doubt(j, t)) &&
+			    is_done(j, t);
 
 			if (!finished || t == j->running)
 				note_moment(j, t, &t->stop);
@@ -419,8 +599,7 @@ take_step(struct jobs *j, const struct step *step)
 	struct task *t = who != NULL && who->task != SCHEDULE_NOTASK ? &j->tasks[who->task] : NULL;
 	bool interrupted = j->interrupts.n > 0;
 
-	j->held[(interrupted ? j->interrupts.at[j->interrupts.n - 1] : j->base)->index] +=
-	    step->time - j->time;
+	j->held[on_cpu(j)->index] += step->time - j->time;
 	if (j->running != NULL && !interrupted)
 		j->running->own += step->time - j->time;
 	j->time = step->time;
@@ -430,6 +609,8 @@ take_step(struct jobs *j, const struct step *step)
 		*ARRAY_PUSH(j->seen) = t;
 		t->seen = true;
 	}
+	if (step->kind <= STEP_RESUME)
+		waits_switch(&j->waits);
 	switch (step->kind) {
 	case STEP_SWITCH:
 		on_stop(j);
@@ -457,8 +638,11 @@ take_step(struct jobs *j, const struct step *step)
 			t->priority = step->priority;
 		break;
 	case STEP_CALL:
-		if (j->running != NULL && !interrupted)
-			on_call(j, j->running, step->call);
+		t = interrupted ? NULL : j->running;
+		if (t != NULL)
+			on_call(j, t, step->call);
+		waits_call(
+		    &j->waits, t != NULL ? t->self->task : SCHEDULE_NOTASK, step->call, j->time);
 		break;
 	case STEP_RETURN:
 		if (j->latest != NULL && !interrupted)
@@ -491,8 +675,16 @@ may_end_jobs(const struct jobs *j, const struct tally *tally)
 
 /*
  * A task that waits for a lock in every job does so as often as it sleeps, or more often if it
- * overruns. So of the calls with at least half the most waits, the one with the most time wins.
+ * overruns, and one that waits for I/O may do so many times a job. So time decides, not count. But
+ * a few long waits are no habit: they are a start-up, or the very hold-ups that users look for.
  */
+static bool
+is_habit(const struct jobs *j, const struct tally *tally)
+{
+	return 2 * tally->waits >= tally->task->most_waits ||
+	    (tally->waits >= 3 && tally->call != NULL && !waits_takeslock(&j->waits, tally->call));
+}
+
 static void
 choose_endings(struct jobs *j)
 {
@@ -503,38 +695,52 @@ choose_endings(struct jobs *j)
 	MAP_EACH(const struct tally, tally, &j->tallies) {
 		struct task *t = tally->task;
 
-		if (may_end_jobs(j, tally) && 2 * tally->waits >= t->most_waits &&
+		if (may_end_jobs(j, tally) && tally->waits > 0 && is_habit(j, tally) &&
 		    (t->usual == NULL || tally->time > t->usual->time))
 			t->usual = tally;
 	}
 }
 
-bool
+struct jobs_outcome
 jobs_write(struct schedule *s, const struct sink *sink, const struct jobs_options *options)
 {
 	struct jobs j = {.schedule = s,
 	    .options = options,
+	    .is_first_pass = true,
 	    .tasks = mem_zeroed(s->tasks.records.n + 1, sizeof *j.tasks),
 	    .traits = mem_zeroed(s->calls.records.n + 1, sizeof *j.traits),
 	    .held = mem_zeroed(s->occupants.records.n, sizeof *j.held),
 	    .tallies = MAP(struct tally, MAP_UNLIMITED)};
-	bool any_named = false;
+	struct jobs_outcome outcome = {0};
 
 	MAP_EACH(const struct kernel_call, call, &s->calls) {
 		struct str key = map_key(call), name = str_cut(&key, '\t');
 
 		j.traits[call->index] = (struct call_traits){
 		    .named = options->ending != NULL && ere_match(options->ending, name, NULL),
-		    .is_lock = str_holdsnocase(name, "mutex")};
+		    .is_lock = str_holdsnocase(name, "mutex"),
+		    .is_sleep = str_holdsnocase(name, "sleep") || str_holdsnocase(name, "delay")};
 	}
+	waits_init(&j.waits, s);
 	pass(&j, NULL);
+	j.is_first_pass = false;
+	/* Those waits were named before the habits of the calls were known. */
+	if (j.any_unreturned) {
+		map_free(&j.tallies);
+		pass(&j, NULL);
+	}
 	choose_endings(&j);
 	pass(&j, sink);
 	for (struct task *t = j.tasks; t < j.tasks + s->tasks.records.n; t++) {
-		any_named |= t->makes_named;
+		outcome.any_named |= t->makes_named;
+		if (is_withheld(&j, t) && outcome.withheld++ == 0)
+			outcome.example = t->self->track;
 		mem_free(t->release.held);
 		mem_free(t->stop.held);
 		mem_free(t->ending.held);
+		mem_free(t->doubt.release.held);
+		mem_free(t->doubt.stop.held);
+		mem_free(t->doubt.first_turn.held);
 	}
 	mem_free(j.tasks);
 	mem_free(j.traits);
@@ -543,6 +749,7 @@ jobs_write(struct schedule *s, const struct sink *sink, const struct jobs_option
 	mem_free(j.watched.at);
 	mem_free(j.seen.at);
 	map_free(&j.tallies);
+	waits_free(&j.waits);
 	buf_free(&j.attrs);
-	return any_named;
+	return outcome;
 }

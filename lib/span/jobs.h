@@ -14,7 +14,13 @@ struct jobs_options {
 	struct ere *ending; /* names the calls that end jobs, or is NULL */
 };
 
-/* Returns whether any task made a call that `ending` names. */
-bool jobs_write(struct schedule *s, const struct sink *sink, const struct jobs_options *options);
+struct jobs_outcome {
+	bool any_named;     /* a task made a call that `ending` names */
+	size_t withheld;    /* tasks whose jobs cannot be told apart, and are all left open */
+	struct str example; /* the track of one */
+};
+
+struct jobs_outcome jobs_write(
+    struct schedule *s, const struct sink *sink, const struct jobs_options *options);
 
 #endif

@@ -3,11 +3,6 @@
 
 enum { MOST_OCCUPANTS = 10000, MOST_CALLS = 100000, MOST_ARGUMENTS = 10000 };
 
-struct argument {
-	const struct kernel_call *function; /* the first that it was passed to */
-	bool shared;                        /* with another */
-};
-
 #define MIDDLE_PRIORITY (UINT64_C(1) << 32)
 
 /* The number of a key in a map of size_t, counting from 0. */
@@ -166,7 +161,8 @@ with_argument(struct schedule *s, struct kernel_call *function, struct str name)
 	if (argument == NULL) /* Times and the like never repeat, and would fill memory. */
 		return function;
 	if (argument->function == NULL)
-		argument->function = function;
+		*argument =
+		    (struct argument){.number = s->arguments.records.n, .function = function};
 	argument->shared |= argument->function != function;
 	if ((call = get_call(s, name, value)) != NULL)
 		call->argument = argument;
@@ -189,6 +185,7 @@ add_call(struct schedule *s, struct in *in, const struct ev *e, struct str name,
 	if (call == NULL)
 		return in_limit(in, "100,000 kernel calls and objects");
 	call->function = function;
+	s->has_arguments |= call != function;
 	function->returns |= is_return;
 	put_step(s, is_return ? STEP_RETURN : STEP_CALL, call->index);
 	return 0;

@@ -31,6 +31,12 @@ struct occupant {
 	bool is_idle;
 };
 
+struct argument {
+	size_t number;                      /* from 1 */
+	const struct kernel_call *function; /* the first that it was passed to */
+	bool shared;                        /* with another */
+};
+
 /* A call of the kernel. Calls on different objects, such as two semaphores, are different. */
 struct kernel_call {
 	size_t index;
@@ -61,7 +67,7 @@ struct schedule {
 	struct buf argument; /* of the next call, or empty */
 	uint64_t time;       /* of the latest row */
 	uint64_t step_time;  /* of the latest step that was written or read */
-	bool has_ready, has_switch, several_cpus;
+	bool has_ready, has_switch, has_arguments, several_cpus;
 };
 
 void schedule_init(struct schedule *s);

@@ -2,7 +2,7 @@
 load ../helpers/common
 
 # steps 'TIME WHAT [NAME [ATTRS]]'...: a CPU's rows, in the file "in". WHAT is run, idle, irq, iret,
-# gap or end, or the module of a mark.
+# gap or end, or the module of a mark. "TIME call NAME OBJECT" is an api mark with its argument.
 steps() {
 	printf '%s\n' "$@" | awk '
 	function row(kind, module, name, attrs) {
@@ -14,6 +14,7 @@ steps() {
 	$2 == "idle" { leave("-"); row("start", on = "idle", who = "(idle)", "-"); next }
 	$2 == "irq" || $2 == "iret" { row($2 == "irq" ? "start" : "stop", "isr", "tick", "-"); next }
 	$2 == "end" { leave("unfinished=1"); next }
+	$2 == "call" { row("mark", "arg", $3, "id=" $4); row("mark", "api", $3, "-"); next }
 	$2 == "gap" { row("mark", "trace", "gap", "-"); next }
 	{ row("mark", $2, $3, attrs) }' >in
 }
@@ -77,6 +78,29 @@ locking() {
 	done
 }
 
+@test "many short waits for I/O do not end jobs, nor do a few long ones for a lock" {
+	rows=()
+	for t in 100 200 300; do
+		rows+=("$t ready a" "$t run a")
+		for io in 1 2 3 4; do
+			rows+=("$((t + 5 * io)) api io" "$((t + 5 * io)) idle" "$((t + 5 * io + 2)) ready a"
+				"$((t + 5 * io + 2)) run a" "$((t + 5 * io + 2)) api io:end")
+		done
+		rows+=("$((t + 30)) api sleep" "$((t + 30)) idle")
+	done
+	steps "${rows[@]}" '400 ready a' '400 run a' '400 api sleep:end' '400 api sleep' '400 idle'
+	gives 'taskjobs in | cut -f 1,3' '100 30' '200 30' '300 30' '400 0'
+	rows=() t=0
+	for held in 0 0 0 0 0 0 500 500 500; do
+		rows+=("$t ready a" "$t run a" "$t api sleep:end" "$t call take M")
+		[ $held = 0 ] || rows+=("$t idle" "$((t += held)) ready a" "$t run a")
+		rows+=("$t api take:end" "$t call give M" "$t api give:end" "$((t += 1)) api sleep" "$t idle")
+		t=$((t + 9))
+	done
+	steps "${rows[@]}"
+	gives 'taskjobs in | aggr -k name -c count,min,max | sed 1d' 'a ns 9 1 501'
+}
+
 @test "with no calls every wait ends a job, and a ready mark for a ready task is ignored" {
 	steps '0 prio a prio=1' '0 prio b prio=2' '1 ready a' '2 ready a' '3 run a' '4 ready a' \
 		'5 run b' '6 ready a' '7 run a' '9 idle' '20 ready a' '21 run a' '25 idle'
@@ -122,6 +146,65 @@ locking() {
 		'50 ready a' '50 run a' '58 arg delay id=0x1' '58 api delay' '59 blocked a' '59 idle' \
 		'70 ready a' '70 run a' '71 arg delay id=0x2' '71 api delay' '72 blocked a' '72 idle'
 	gives 'taskjobs in | cut -f 1,3' '0 6' '50 9' '70 2'
+}
+
+# As FreeRTOS 10 records it: no returns, and a take is logged when its wait is over. An interrupt
+# gives S to start each job of a, which takes the lock M twice. In job 3, b holds M the second time.
+late() {
+	steps '0 ready a' '0 run a' '2 idle' \
+		'100 irq' '100 call post S' '100 ready a' '101 iret' '101 run a' '102 call take S' \
+		'104 call take M' '106 call give M' '108 call take M' '110 call give M' '112 run b' \
+		'190 call take M' '200 irq' '200 call post S' '200 ready a' '201 iret' '203 run a' \
+		'204 call take S' '205 call take N' '206 call give N' '208 run b' '230 call give M' \
+		'231 ready a' '232 run a' '233 call take M' '235 call give M' '240 idle' "$@"
+	awk -F '\t' -v 'OFS=\t' 'NR == 1 { row = $0; $10 = "prio"; $13 = "prio=2"; print
+		$11 = "b"; $13 = "prio=1"; print; $0 = row } 1' in >ranked
+	mv ranked in
+}
+
+@test "with no returns, a wait is named by the call after it, so locks split no job" {
+	late '300 irq' '300 call post S' '300 ready a' '301 iret' '301 run a' '302 call take S' '309 idle' '400 end'
+	finds '' '0 2 2 a job=1;latency=0;turns=1' '100 12 11 a job=2;latency=1;turns=1' \
+		'200 40 13 a job=3;latency=3;turns=2' \
+		'#@300 - - a job=4;latency=1;turns=1;unfinished=1;open=100;open_self=8'
+	finds -L '0 0 0 a job=1' '100 1 1 a job=2' '200 3 3 a job=3' '300 1 1 a job=4'
+	gives 'taskjobs -w in | evgrep track=a job=3 | cut -f 3,11' '13 (running)' '26 b' '1 tick'
+	agree 'taskjobs in' 'taskjobs -E take in'
+}
+
+@test "with no returns, a job ends at a wait like those before, even if the task never runs again" {
+	late '300 ready a' '900 end'
+	gives 'taskjobs in | aggr -k name -c count,self,open | grep ^a' 'a ns 3 26 600'
+	late '900 end'
+	gives 'taskjobs in | aggr -k name -c count,max | grep ^a' 'a ns 3 40'
+}
+
+@test "with no returns, a timeout ends a job, and a receive that did not wait is an overrun" {
+	late '300 ready a' '300 run a' '301 call take S' '305 irq' '305 call post S' '306 iret' \
+		'320 call take S' '325 call take M' '326 call give M' '330 idle'
+	gives 'taskjobs in | evgrep name=a "time>=200" | cut -f 1,3,13' \
+		'200 40 job=3;latency=3;turns=2' '300 20 job=4;latency=0;turns=1' \
+		'320 10 job=5;latency=0;turns=1;overrun=1'
+}
+
+@test "with no returns, a delay ends jobs whatever call follows it" {
+	steps '0 ready a' '0 run a' '5 api api35' '5 blocked a' '5 idle' '100 ready a' '100 run a' \
+		'102 idle' '120 irq' '120 call post Q' '120 ready a' '121 iret' '121 run a' '122 call take Q' \
+		'125 api api35' '125 blocked a' '125 idle' '200 ready a' '200 run a' '201 call take Q' \
+		'207 api api35' '207 blocked a' '207 idle'
+	gives 'taskjobs in | cut -f 1,3' '0 5' '100 25' '200 7'
+}
+
+@test "with no arguments, a lock may be the call that ends jobs, so no job is counted or passes" {
+	steps '0 ready a' '0 run a' '1 api take' '2 blocked a' '2 idle' '100 ready a' '100 run a' \
+		'101 api take:end' '110 api take' '111 api take:end' '119 api give' '120 api give:end' \
+		'121 api take' '122 blocked a' '122 idle'
+	echo 'name=a max<=15ns' >limits # the job took 22, in parts of 10 and 12
+	exits 0 'taskjobs in >jobs'
+	has err 'a: no job is counted' -E
+	lacks jobs span
+	exits 1 'aggr jobs | budget limits'
+	gives 'taskjobs -E take in | cut -f 3' 2 10 12
 }
 
 @test "a task that is woken before it has left the CPU starts a job there" {
