@@ -50,10 +50,11 @@ enum attr {
 	ATTR_STAMP,
 	ATTR_TEXT,
 	ATTR_TURNS,
-	ATTR_UNFINISHED
+	ATTR_UNFINISHED,
+	ATTR_WAKER
 };
 
-enum { ATTRS = ATTR_UNFINISHED + 1 };
+enum { ATTRS = ATTR_WAKER + 1 };
 
 /* Whether later stages act on an attr, or it is only for users to read, filter or group by. */
 #define ACTED_ON(name, rare, writers) \
@@ -123,6 +124,7 @@ static const struct {
     [ATTR_TURNS] = INFORMS("turns", 0, "taskjobs"),
     [ATTR_UNFINISHED] = ACTED_ON(
 	"unfinished", 'u', "aggr ctfdec itmdec pccalls spanpair sysviewdec taskjobs vcddec"),
+    [ATTR_WAKER] = INFORMS("waker", 0, "taskjobs"),
 };
 
 /* In bytes. A wider bin that spans functions is given to none of them. */

@@ -11,6 +11,8 @@ struct job {
 	bool open, overrun;
 	bool partial; /* it was under way before its first row, so its release is not known */
 	uint64_t latency, turns;
+	uint64_t longest_wait;
+	const struct occupant *waker;     /* what ended that, or NULL */
 	const struct kernel_call *ending; /* once it has made the call that ends it */
 	bool blocked;                     /* by a mark, since it last ran, woke or made that call */
 	bool waits;                       /* by that, or by what ran while it was stopped */
@@ -38,6 +40,7 @@ struct doubt {
 	struct moment release, stop;
 	struct moment first_turn; /* of the new job */
 	uint64_t length;
+	const struct occupant *waker;
 };
 
 struct task {
@@ -186,6 +189,10 @@ put_job(struct jobs *j, const struct task *t, const struct moment *end, bool who
 		attr_add(&j->attrs, ATTR_TURNS, job->turns);
 	if (job->overrun)
 		attr_add(&j->attrs, ATTR_OVERRUN, 1);
+	if (job->waker != NULL) {
+		cell_addkey(&j->attrs, attr_name(ATTR_WAKER));
+		cell_addframe(&j->attrs, job->waker->track);
+	}
 	put_row(j, e, whole);
 }
 
@@ -350,6 +357,15 @@ count_wait(struct tally *tally, const struct job *job, uint64_t length)
 }
 
 static void
+note_inner_wait(struct job *job, const struct occupant *waker, uint64_t length)
+{
+	if (length > job->longest_wait) {
+		job->longest_wait = length;
+		job->waker = waker;
+	}
+}
+
+static void
 start_doubt(struct jobs *j, struct task *t)
 {
 	struct doubt *d = &t->doubt;
@@ -358,6 +374,7 @@ start_doubt(struct jobs *j, struct task *t)
 	d->wake = waits_wake(&j->waits, last_call(j, t), t->stop.time);
 	d->job = t->job;
 	d->length = j->time - t->stop.time;
+	d->waker = on_cpu(j);
 	swap_moments(&d->release, &t->release);
 	swap_moments(&d->stop, &t->stop);
 }
@@ -375,6 +392,8 @@ end_doubt(struct jobs *j, struct task *t, bool ended)
 		t->job.latency = d->job.latency;
 		t->job.overrun = d->job.overrun;
 		t->job.partial = d->job.partial;
+		note_inner_wait(&t->job, d->job.waker, d->job.longest_wait);
+		note_inner_wait(&t->job, d->waker, d->length);
 		return;
 	}
 	t->job = d->job;
@@ -433,6 +452,7 @@ on_ready(struct jobs *j, struct task *t)
 				    tally_of(j, t, last_call(j, t)), job, j->time - t->stop.time);
 			close_job(j, t, &t->stop, true);
 		} else {
+			note_inner_wait(job, on_cpu(j), j->time - t->stop.time);
 			job->blocked = job->waits = false;
 			return;
 		}

@@ -48,7 +48,7 @@ locking() {
 
 @test "a wait for a lock stays inside the job" {
 	locking
-	finds '' '10 11 9 a job=1;latency=2;turns=1' '100 52 19 a job=2;latency=3;turns=2' \
+	finds '' '10 11 9 a job=1;latency=2;turns=1' '100 52 19 a job=2;latency=3;turns=2;waker=b' \
 		'300 10 9 a job=3;latency=1;turns=1'
 }
 
@@ -165,7 +165,7 @@ late() {
 @test "with no returns, a wait is named by the call after it, so locks split no job" {
 	late '300 irq' '300 call post S' '300 ready a' '301 iret' '301 run a' '302 call take S' '309 idle' '400 end'
 	finds '' '0 2 2 a job=1;latency=0;turns=1' '100 12 11 a job=2;latency=1;turns=1' \
-		'200 40 13 a job=3;latency=3;turns=2' \
+		'200 40 13 a job=3;latency=3;turns=2;waker=b' \
 		'#@300 - - a job=4;latency=1;turns=1;unfinished=1;open=100;open_self=8'
 	finds -L '0 0 0 a job=1' '100 1 1 a job=2' '200 3 3 a job=3' '300 1 1 a job=4'
 	gives 'taskjobs -w in | evgrep track=a job=3 | cut -f 3,11' '13 (running)' '26 b' '1 tick'
@@ -183,7 +183,7 @@ late() {
 	late '300 ready a' '300 run a' '301 call take S' '305 irq' '305 call post S' '306 iret' \
 		'320 call take S' '325 call take M' '326 call give M' '330 idle'
 	gives 'taskjobs in | evgrep name=a "time>=200" | cut -f 1,3,13' \
-		'200 40 job=3;latency=3;turns=2' '300 20 job=4;latency=0;turns=1' \
+		'200 40 job=3;latency=3;turns=2;waker=b' '300 20 job=4;latency=0;turns=1' \
 		'320 10 job=5;latency=0;turns=1;overrun=1'
 }
 
