@@ -225,7 +225,7 @@ heading_of(const struct sym *s, struct listing *l)
 	return name;
 }
 
-/* Adds the function's instructions in the symbol that has a site. Returns the next site after it.
+/* Adds the function's instructions in the symbol that has a site. Returns the first site past it.
  */
 static size_t
 add_symbol(struct listing *l, size_t site)

@@ -61,3 +61,9 @@ str_afterlast(struct str s, int sep)
 		i--;
 	return str_from(s, i);
 }
+
+struct str
+str_basename(struct str path)
+{
+	return str_afterlast(str_afterlast(path, '/'), '\\');
+}

@@ -36,6 +36,7 @@ bool str_isanynocase(struct str s, const char *const words[], size_t n);
 bool str_dropsuffix(struct str *s, struct str suffix);
 
 struct str str_afterlast(struct str s, int sep); /* all of s if no sep */
+struct str str_basename(struct str path);        /* of a path from Unix or Windows */
 
 /* Compares the first and last `size` of n bytes: all of them, if n is at most twice that. */
 #define SAME_ENDS(a, b, n, size) \

@@ -140,8 +140,7 @@ check_step(struct in *in, const struct code *from, const struct code *to)
 	if (++astray >= PROOF && astray > in_order)
 		return in_unusable(in,
 		    "the rows are not instructions one after another, so they are samples, or %s "
-		    "is "
-		    "from another build: " NEEDS_TRACE,
+		    "is from another build: " NEEDS_TRACE,
 		    from->sym->module->path);
 	return 0;
 }

@@ -57,11 +57,10 @@ struct op {
 	enum op_kind kind;
 	enum op_arch arch;
 	enum op_calc calc;
-	uint8_t size; /* 2 or 4 */
-	uint8_t
-	    count;   /* words moved by OP_MULTIPLE or OP_LOAD_PC; instructions that OP_IT covers */
-	uint8_t msr; /* the special register that it writes from rn, or MSR_NONE */
-	uint8_t mrs; /* the one that it reads into rd, or 0 */
+	uint8_t size;  /* 2 or 4 */
+	uint8_t count; /* words of OP_MULTIPLE or OP_LOAD_PC; instructions that OP_IT covers */
+	uint8_t msr;   /* the special register that it writes from rn, or MSR_NONE */
+	uint8_t mrs;   /* the one that it reads into rd, or 0 */
 	uint8_t rd, rn, rm, shift;
 	bool indexed;     /* Thumb: its address has a register as offset */
 	bool writeback;   /* Thumb: it changes its base register */

@@ -13,12 +13,9 @@ const struct core *
 timing_core(struct str name)
 {
 	str_skipnocase(&name, "cortex-");
-	for (size_t i = 0; i < COUNT(cores); i++) {
-		struct str rest = name;
-
-		if (str_skipnocase(&rest, cores[i].name) && rest.n == 0)
+	for (size_t i = 0; i < COUNT(cores); i++)
+		if (str_isnocase(name, cores[i].name))
 			return &cores[i];
-	}
 	return NULL;
 }
 

@@ -84,7 +84,7 @@ put_source(struct page *p, const struct listing_insn *at)
 	if (at->line == 0) {
 		buf_add(&p->line, STR("(no line)"));
 	} else {
-		display_add(&p->line, str_afterlast(str_afterlast(at->path, '/'), '\\'));
+		display_add(&p->line, str_basename(at->path));
 		buf_printf(&p->line, ":%" PRIu64 " ", at->line);
 	}
 	for (struct str rest = at->source; rest.n > 0;) {

@@ -92,8 +92,7 @@ ds5listing_load(struct in *in, struct symtab *symtab)
 		if (csv_isblank(line)) {
 			part = part == SKIPPED ? SYMBOLS : part;
 		} else if (str_skipnocase(&rest, "Symbols from \"")) {
-			l.module = sym_addmodule(
-			    symtab, str_afterlast(str_afterlast(str_cut(&rest, '"'), '/'), '\\'));
+			l.module = sym_addmodule(symtab, str_basename(str_cut(&rest, '"')));
 			part = FILES;
 		} else if (str_skipnocase(&rest, "Low-level symbols")) {
 			part = SYMBOLS;

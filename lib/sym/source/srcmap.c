@@ -56,8 +56,7 @@ add_position(struct srcmap *map, const struct addr2line_frame *frame)
 	struct str path = frame->path;
 
 	map->raw.n = 0;
-	cell_escape(
-	    &map->raw, map->whole_paths ? path : str_afterlast(str_afterlast(path, '/'), '\\'));
+	cell_escape(&map->raw, map->whole_paths ? path : str_basename(path));
 	buf_add(&map->text, attr_name(ATTR_FILE));
 	buf_addc(&map->text, '=');
 	cell_addframe(&map->text, buf_str(&map->raw));

@@ -156,7 +156,7 @@ srcname_inlined(
 	if (symname_isinternal(raw))
 		return UNKNOWN;
 	cell_escape(&name, raw);
-	cell_escape(&file, str_afterlast(str_afterlast(path, '/'), '\\'));
+	cell_escape(&file, str_basename(path));
 	qualify(names, module, buf_str(&name), buf_str(&file));
 	buf_free(&name);
 	buf_free(&file);
