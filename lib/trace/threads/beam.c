@@ -158,6 +158,7 @@ drop_garbage(struct beam *b)
 		hypothesis_move(&b->hypotheses.at[i], &fresh);
 	cells_replace(&b->forks.sites.heap, &fresh);
 	b->live_bytes = fresh.bytes;
+	memset(b->forks.sites.pushed, 0, sizeof b->forks.sites.pushed);
 	memset(b->forks.leavers, 0, sizeof b->forks.leavers);
 }
 

@@ -8,88 +8,6 @@ enum {
 
 static const struct fit misfit = {NULL, 0};
 
-struct cells_block {
-	struct cells_block *older;
-	uint64_t words[CELLS_BLOCK / sizeof(uint64_t)];
-};
-
-static void
-hand_over(struct cells_block **from, struct cells_block **to)
-{
-	struct cells_block *block = *from;
-
-	*from = block->older;
-	block->older = *to;
-	*to = block;
-}
-
-void
-cells_grow(struct cells *heap)
-{
-	if (heap->spare == NULL)
-		heap->spare = mem_zeroed(1, sizeof *heap->spare);
-	hand_over(&heap->spare, &heap->blocks);
-	heap->next = (unsigned char *)heap->blocks->words;
-	heap->left = CELLS_BLOCK;
-}
-
-struct cells
-cells_successor(struct cells *heap)
-{
-	struct cells successor = {.spare = heap->spare};
-
-	heap->spare = NULL;
-	return successor;
-}
-
-void
-cells_replace(struct cells *heap, const struct cells *successor)
-{
-	struct cells_block *garbage = heap->blocks;
-
-	*heap = *successor;
-	while (garbage != NULL)
-		hand_over(&garbage, &heap->spare);
-}
-
-static void
-free_blocks(struct cells_block **list)
-{
-	while (*list != NULL) {
-		struct cells_block *older = (*list)->older;
-
-		mem_free(*list);
-		*list = older;
-	}
-}
-
-void
-cells_trim(struct cells *heap)
-{
-	free_blocks(&heap->spare);
-}
-
-void
-cells_free(struct cells *heap)
-{
-	free_blocks(&heap->spare);
-	free_blocks(&heap->blocks);
-}
-
-void *
-cells_move(struct cells *to, struct cell *chain, size_t size)
-{
-	struct cell *newest = NULL, **link = &newest;
-
-	for (; chain != NULL && chain->moved == NULL; chain = chain->older) {
-		*link = memcpy(cells_new(to, size), chain, size);
-		chain->moved = *link;
-		link = &(*link)->older;
-	}
-	*link = chain != NULL ? chain->moved : NULL;
-	return newest;
-}
-
 void
 sites_learn(struct sites *s, const struct location *branch, const struct location *target)
 {
@@ -166,7 +84,7 @@ struct site *
 sites_push_shared(
     struct sites *s, struct site *below, enum site_kind kind, const struct location *location)
 {
-	struct site **slot = &s->heap.pushed[sites_slot(below)], *site = *slot;
+	struct site **slot = &s->pushed[sites_slot(below)], *site = *slot;
 
 	if (site == NULL || site->row != s->row || sites_below(site) != below ||
 	    site->kind != kind || site->location.addr != location->addr ||
@@ -276,8 +194,7 @@ fit(struct sites *s, struct site *stack, const struct location *last, const stru
 		return plain.stack == NULL && may_unwind ? fit_unwinding(stack, to) : plain;
 	}
 	if (!sites_istaken(last, to)) {
-		/* Few calls are conditional, so one that was interrupted has likely yet to arrive.
-		 */
+		/* Few calls are conditional, so an interrupted one has likely yet to arrive. */
 		bool odd = resumed && last->flow == FLOW_CALL && !is_target(s, last, to);
 
 		return (struct fit){stack, odd ? SITES_ODD : 0};
@@ -339,8 +256,7 @@ sites_follow(
 			skipping.cost += skipping.cost > 0;
 			best = better(best, skipping);
 		}
-		/* QEMU logs all of a block in which Arm code faults, so the handler returns into
-		 * it. */
+		/* QEMU logs a whole block if Arm code faults in it, so a handler returns there. */
 		if (best.stack == NULL && stack->logged &&
 		    to->function == stack->location.function && to->addr <= stack->location.addr)
 			best = (struct fit){sites_below(stack), SITES_ODD};
