@@ -190,6 +190,11 @@ to_psp='mrs r0, control; orr r0, 2; msr control, r0'
 	gives "$figure" '64 -'
 	awk -F '\t' '$11 == "use" && $13 !~ /ret/' whole >in
 	warns "$figure" 'callers of use'
+	awk -F '\t' -v OFS='\t' '$11 == "use" { print; end = $1 + 1 }
+		END { print end, "mark\t-\t-\t-\tinsns\t-\t1\tcpu0\t-\tsched\t-\tsched=out" }' whole >in
+	warns "$figure" 'callers of use' # its return was a switch
+	thumb 'bl main' 'fn main' 'bl use; bl done' '.balign 128; .word 0x20002000, main, done, done'
+	gives 'grep -v reset in | pcstack fw.elf | cut -f 3,13' '64 -' # as for a second core
 	assemble 'nop; addi sp, sp, -48; call done' # with no boot ROM, only the entry point shows it
 	gives 'grep -v unknown in | pcstack fw.elf | cut -f 3,13' '48 -'
 }
