@@ -324,7 +324,7 @@ is_done(struct jobs *j, struct task *t)
 		return true;
 	if (is_in_doubt(j, t))
 		return has_ended_after(j, t, call);
-	return (call == NULL || t->usual == NULL) && wait_ends_job(j, t, call);
+	return (!logs_return(call) || t->usual == NULL) && wait_ends_job(j, t, call);
 }
 
 /* Sleeps in Zephyr have no blocked mark, nor have waits with no timeout in FreeRTOS. */

@@ -129,6 +129,12 @@ locking() {
 	finds '' '0 6 6 a job=1;latency=0;turns=1' '50 9 8 a job=2;latency=1;turns=1'
 }
 
+@test "a wait that is not logged ends jobs, even after a yield, as in Zephyr's work queue" {
+	steps '0 ready a' '0 run a' '1 api lock' '1 api lock:end' '2 api unlock' '2 api unlock:end' \
+		'5 api yield' '6 idle' '50 ready a' '50 run a' '51 api lock' '51 api lock:end' '58 api yield' '59 idle'
+	gives 'taskjobs in | cut -f 1,3' '0 6' '50 9'
+}
+
 @test "one call on two objects is two calls" {
 	steps '0 ready a' '0 run a' '5 event take_enter id=1' '6 blocked a' '6 idle' '50 ready a' \
 		'50 run a' '51 event take_exit id=1' '52 event take_enter id=2' '53 event take_exit id=2' \
