@@ -2,7 +2,7 @@
 load ../helpers/common
 
 # steps 'TIME WHAT [NAME [ATTRS]]'...: a CPU's rows, in the file "in". WHAT is run, idle, irq, iret,
-# gap or end, or the module of a mark. "TIME call NAME OBJECT" is an api mark with its argument.
+# gap or end, or the module of a mark. "TIME call NAME OBJECT" is an api mark on that object.
 steps() {
 	printf '%s\n' "$@" | awk '
 	function row(kind, module, name, attrs) {
@@ -14,7 +14,7 @@ steps() {
 	$2 == "idle" { leave("-"); row("start", on = "idle", who = "(idle)", "-"); next }
 	$2 == "irq" || $2 == "iret" { row($2 == "irq" ? "start" : "stop", "isr", "tick", "-"); next }
 	$2 == "end" { leave("unfinished=1"); next }
-	$2 == "call" { row("mark", "arg", $3, "id=" $4); row("mark", "api", $3, "-"); next }
+	$2 == "call" { row("mark", "arg", $3, "id=0x10" $4); row("mark", "api", $3, "-"); next }
 	$2 == "gap" { row("mark", "trace", "gap", "-"); next }
 	{ row("mark", $2, $3, attrs) }' >in
 }
@@ -143,9 +143,9 @@ locking() {
 }
 
 @test "an argument is an object only if other calls get it too" {
-	steps '0 ready a' '0 run a' '5 arg take id=0x10' '5 api take' '6 blocked a' '6 idle' \
-		'49 arg give id=0x10' '49 api give' '50 ready a' '50 run a' '52 arg take id=0x20' \
-		'52 api take' '55 arg give id=0x20' '55 api give' '58 arg take id=0x10' '58 api take' \
+	steps '0 ready a' '0 run a' '5 arg take id=0x100' '5 api take' '6 blocked a' '6 idle' \
+		'49 arg give id=0x100' '49 api give' '50 ready a' '50 run a' '52 arg take id=0x200' \
+		'52 api take' '55 arg give id=0x200' '55 api give' '58 arg take id=0x100' '58 api take' \
 		'59 blocked a' '59 idle'
 	gives 'taskjobs in | cut -f 1,3' '0 6' '50 9'
 	steps '0 ready a' '0 run a' '5 arg delay id=0x2' '5 api delay' '6 blocked a' '6 idle' \
@@ -199,6 +199,16 @@ late() {
 		'125 api api35' '125 blocked a' '125 idle' '200 ready a' '200 run a' '201 call take Q' \
 		'207 api api35' '207 blocked a' '207 idle'
 	gives 'taskjobs in | cut -f 1,3' '0 5' '100 25' '200 7'
+}
+
+@test "with no returns, a flag of 1 and a delay of 1 are not one object" {
+	rows=()
+	for t in 100 200 300; do
+		rows+=("$t ready a" "$t run a" "$t arg api66 id=0x1" "$t api api66" "$((t + 5)) arg api35 id=0x1"
+			"$((t + 5)) api api35" "$((t + 5)) idle" "$((t + 15)) ready a" "$((t + 15)) run a" "$((t + 20)) idle")
+	done
+	steps "${rows[@]}"
+	gives 'taskjobs in | cut -f 1,3' '100 20' '200 20' '300 20'
 }
 
 @test "with no arguments, a lock may be the call that ends jobs, so no job is counted or passes" {
