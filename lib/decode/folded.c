@@ -18,7 +18,7 @@ struct reader {
 	struct str unit;
 	struct map names;
 	ARRAY(struct name *) path;
-	struct buf text, cell, attrs;
+	struct buf text, attrs;
 };
 
 /* flameplot -F writes a name's own semicolons in hex, and a space that would look like the last. */
@@ -49,9 +49,7 @@ push_name(struct reader *r, struct str text)
 	if ((name = map_get(&r->names, buf_str(&r->text))) == NULL)
 		return in_limit(r->in, "10,000,000 groups: each name is one");
 	if (name->cell.n == 0) {
-		r->cell.n = 0;
-		cell_escape(&r->cell, map_key(name));
-		name->cell = arena_copy(&r->names.arena, buf_str(&r->cell));
+		name->cell = cell_keep(&r->names.arena, map_key(name));
 		name->frame = stack_frame(&r->names.arena, name->cell);
 	}
 	*ARRAY_PUSH(r->path) = name;
@@ -159,7 +157,6 @@ folded_decode(struct in *in, const struct sink *sink, const void *options)
 	map_free(&r.names);
 	mem_free(r.path.at);
 	buf_free(&r.text);
-	buf_free(&r.cell);
 	buf_free(&r.attrs);
 	return in_result(in);
 }

@@ -76,15 +76,11 @@ static struct str
 take_name(struct trial *t, struct arena *names)
 {
 	struct str name = take(t, (size_t)take_number(t, 4, MAXNAME));
-	struct buf cell = {0};
 
 	t->bad |= name.n == 0;
 	for (size_t i = 0; i < name.n; i++)
 		t->bad |= name.p[i] == '\0';
-	cell_escape(&cell, name);
-	name = arena_copy(names, buf_str(&cell));
-	buf_free(&cell);
-	return name;
+	return cell_keep(names, name);
 }
 
 static struct trial

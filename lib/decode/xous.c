@@ -19,23 +19,12 @@ static const char *const usual_processes[XOUS_PIDS] = {NULL, "kernel", "xous-tic
     "trng", "sha2", "jtag", "status", "shellchat", "pddb", "usb-device-xous", "vault"};
 
 static struct str
-keep(struct xous_names *names, struct str text)
-{
-	struct buf cell = {0};
-
-	cell_escape(&cell, text);
-	text = arena_copy(&names->text, buf_str(&cell));
-	buf_free(&cell);
-	return text;
-}
-
-static struct str
 numbered(struct xous_names *names, const char *prefix, size_t number)
 {
 	char text[NUM_ROOM];
 
 	snprintf(text, sizeof text, "%s%u", prefix, (unsigned)number);
-	return keep(names, str_of(text));
+	return cell_keep(&names->text, str_of(text));
 }
 
 /* A process is the same in any letter case. */
@@ -55,7 +44,7 @@ files_of(struct xous_names *names, struct str process)
 static void
 set_path(struct xous_names *names, struct str process, uint64_t id, struct str path)
 {
-	files_of(names, keep(names, process))->path[id] = keep(names, path);
+	files_of(names, cell_keep(&names->text, process))->path[id] = cell_keep(&names->text, path);
 }
 
 void
@@ -106,7 +95,7 @@ xousnames_readpids(struct in *in, void *context)
 			    "minus 32");
 			continue;
 		}
-		name = keep(names, name);
+		name = cell_keep(&names->text, name);
 		if (names->process[pid].n > 0 && !str_eq(names->process[pid], name))
 			in_warn(in,
 			    "a PID is named again, as in a log of two builds; the last name is "

@@ -50,6 +50,17 @@ cell_escape(struct buf *to, struct str text)
 	}
 }
 
+struct str
+cell_keep(struct arena *arena, struct str text)
+{
+	struct buf cell = {0};
+
+	cell_escape(&cell, text);
+	text = arena_copy(arena, buf_str(&cell));
+	buf_free(&cell);
+	return text;
+}
+
 /* The length of the escape at the head of s, with its byte in *c; 0 if there is none. */
 static size_t
 escape_at(struct str s, char *c)

@@ -2,6 +2,7 @@
 #ifndef CELL_H
 #define CELL_H
 
+#include "base/arena.h"
 #include "base/buf.h"
 #include "base/num.h"
 
@@ -27,6 +28,9 @@ void cell_escape(struct buf *to, struct str text);
 void cell_unescape(struct buf *to, struct str cell);
 void cell_addframe(struct buf *to, struct str cell); /* as a stack frame or an attr's value */
 void cell_addinert(struct buf *to, struct str cell); /* with a leading =, + and so on escaped */
+
+/* The cell of this text, kept in the arena. */
+struct str cell_keep(struct arena *arena, struct str text);
 
 /* Whether a cell is free of control bytes and of unknown escapes. */
 bool cell_isescaped(struct str cell);

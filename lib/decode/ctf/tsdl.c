@@ -638,7 +638,6 @@ add_event(struct in *in, struct tsdl *m, struct block b)
 {
 	uint64_t key[2] = {b.stream_id, b.id};
 	size_t number = m->events.records.n;
-	struct buf name = {0};
 	struct tsdl_event *e;
 
 	if (b.name.n == 0)
@@ -650,10 +649,7 @@ add_event(struct in *in, struct tsdl *m, struct block b)
 		e->ambiguous = true;
 		return;
 	}
-	cell_escape(&name, b.name);
-	*e = (struct tsdl_event){
-	    arena_copy(&m->arena, buf_str(&name)), number, false, b.context, b.fields};
-	buf_free(&name);
+	*e = (struct tsdl_event){cell_keep(&m->arena, b.name), number, false, b.context, b.fields};
 }
 
 static void
