@@ -6,6 +6,7 @@
 
 #include "decode/vcd/csvtime.h"
 #include "base/num.h"
+#include "decode/log/logdate.h"
 
 #define BILLION INT64_C(1000000000)
 #define MAX_SECONDS INT64_C(4000000000)
@@ -49,22 +50,13 @@ parse_seconds(char *text, int64_t *ns)
 	return true;
 }
 
-/* Counts from 1 March 2000, so that a leap day ends its year. Right from 1901 to 2099. */
-static int64_t
-days(const struct tm *date)
-{
-	int64_t years = 1900 + date->tm_year - (date->tm_mon < 2),
-		months = (date->tm_mon + 10) % 12;
-
-	return (years - 2000) * 365 + years / 4 - 500 + (153 * months + 2) / 5 + date->tm_mday - 1;
-}
-
 /* Such as 2026-01-30T14:06:09.197352115+00:00. */
 static bool
 parse_date(const char *text, int64_t *ns)
 {
 	struct tm date = {0}, zone = {0};
 	char *p = strptime(text, "%Y-%m-%d", &date);
+	struct logdate day;
 	int64_t minutes;
 	int east;
 
@@ -79,7 +71,9 @@ parse_date(const char *text, int64_t *ns)
 		p = strptime(p + 1, strchr(p, ':') != NULL ? "%H:%M" : "%H%M", &zone);
 	else
 		p += ascii_lower(*p) == 'z';
-	minutes = (days(&date) * 24 + date.tm_hour) * 60 + date.tm_min;
+	day = (struct logdate){.month = date.tm_mon + 1, .day = date.tm_mday};
+	minutes = ((int64_t)logdate_day(&day, 1900 + date.tm_year) * 24 + date.tm_hour) * 60 +
+	    date.tm_min;
 	minutes -= (int64_t)east * (zone.tm_hour * 60 + zone.tm_min);
 	*ns += minutes * 60 * BILLION;
 	return p != NULL && *p == '\0';
