@@ -214,7 +214,7 @@ read_process(struct profile *p)
 
 	if (bytes.n < p->name_size + 4)
 		return in_damaged(p->in, "the profile is cut in the name of a process");
-	if (memcmp(bytes.p, "call\n", MIN(p->name_size + 4, strlen("call\n"))) == 0)
+	if (str_begins(bytes, STR("call\n")))
 		return in_damaged(p->in, "another profile begins here: give each as a file");
 	p->process.n = 0;
 	cell_escape(&p->process, up_to_nul(bytes.p, p->name_size));

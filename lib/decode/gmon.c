@@ -360,7 +360,7 @@ gmon_decode(struct in *in, const struct sink *sink, const void *options)
 	    .out = sink->out,
 	    .u = {.in = in},
 	    .wants_calls = o->calls,
-	    .row = ev_new(sink, EV_SAMPLE, o->calls ? STR("calls") : STR("samples"))};
+	    .row = ev_new(sink, EV_SAMPLE, o->calls ? STR("calls") : STR(UNIT_SAMPLES))};
 	struct buf binary = {0};
 	struct in mended = {0};
 

@@ -1,13 +1,10 @@
 #include <inttypes.h>
 
 #include "decode/renode.h"
-#include "base/arena.h"
-#include "base/compiler.h"
 #include "base/map.h"
 #include "base/ranges.h"
 #include "event/cell.h"
 #include "event/marks.h"
-#include "io/in.h"
 #include "io/unpack.h"
 
 /* The header of a Renode metrics dump, and which of the three layouts the dump has. */

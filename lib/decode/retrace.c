@@ -84,7 +84,6 @@ hold(struct retrace_out *t, enum retrace_doubt doubt, uint64_t addr, uint32_t op
 	t->held.opcode = opcode;
 }
 
-/* Each of these three takes one instruction. `isa` is what the file says, if anything. */
 static void
 retraceout_step(struct retrace_out *t, uint64_t addr, enum flow flow)
 {
@@ -118,6 +117,7 @@ compressed_riscv(struct retrace_out *t, enum isa isa, uint64_t addr, uint32_t op
 		hold(t, DOUBT_ZCM, addr, opcode);
 }
 
+/* `isa` is what the file says, if anything. */
 static void
 retraceout_opcode(struct retrace_out *t, enum isa isa, uint64_t addr, uint32_t opcode, size_t size)
 {

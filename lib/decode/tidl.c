@@ -4,7 +4,6 @@
 #include "base/map.h"
 #include "decode/ending.h"
 #include "io/csv.h"
-#include "io/in.h"
 
 /* The rows of a TIDL timestamp log: frame,COMPONENT:API:PHASE,microseconds[,type,id]. */
 
@@ -214,7 +213,8 @@ read_frames(struct log *log)
 			    row.frame);
 			continue;
 		}
-		log->components |= f->components |= 1U << row.component;
+		f->components |= 1U << row.component;
+		log->components |= f->components;
 		*stamp = row.microseconds;
 		if (row.device.known)
 			f->devices[row.component] = row.device;

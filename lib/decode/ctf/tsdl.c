@@ -122,7 +122,7 @@ tsdllex_unexpected(struct tsdllex *l, const char *wanted)
 	tsdllex_next(l);
 }
 
-/* These record an error if the token is anything else. */
+/* Records an error if the token is anything else. */
 static void
 tsdllex_expect(struct tsdllex *l, const char *sign)
 {
@@ -140,7 +140,7 @@ tsdllex_inblock(struct tsdllex *l)
 	return false;
 }
 
-/* Bare or quoted */
+/* Bare or quoted. */
 static struct str
 tsdllex_name(struct tsdllex *l)
 {
@@ -155,10 +155,8 @@ parse_number(struct str text, uint64_t *value)
 {
 	while (text.n > 0 && str_has(STR("uUlL"), text.p[text.n - 1]))
 		text.n--;
-	if (str_skipnocase(&text, "0x"))
-		return num_parsehex(text, value);
-	if (!str_begins(text, STR("0")))
-		return num_parse(text, value);
+	if (text.n < 2 || text.p[0] != '0' || ascii_lower(text.p[1]) == 'x')
+		return num_parseany(text, value);
 	*value = 0;
 	for (size_t i = 0; i < text.n; i++) {
 		if (text.p[i] < '0' || text.p[i] > '7' || *value > UINT64_MAX / 8)
@@ -200,8 +198,6 @@ struct tsdltype_parser {
 	unsigned depth;
 };
 
-static const struct tsdltype *tsdltype_parse(struct tsdltype_parser *p);
-
 enum { DEEPEST = 16, MOST_PARTS = 1000, WIDEST_ALIGN = 1 << 16, LONGEST_NAME = 255 };
 
 #define DEPTH_LIMIT "16 nested types"
@@ -210,6 +206,7 @@ enum { DEEPEST = 16, MOST_PARTS = 1000, WIDEST_ALIGN = 1 << 16, LONGEST_NAME = 2
 
 static const struct tsdltype empty = {.kind = TSDLTYPE_STRUCT, .align = 1};
 
+/* Never NULL: after an error, it gives an empty struct. */
 static const struct tsdltype *parse_type(struct tsdltype_parser *p, bool before_name);
 
 static struct tsdltype *
@@ -512,13 +509,6 @@ parse_type(struct tsdltype_parser *p, bool before_name)
 }
 /* NOLINTEND(misc-no-recursion) */
 
-/* Never NULL: after an error, it gives an empty struct. */
-static const struct tsdltype *
-tsdltype_parse(struct tsdltype_parser *p)
-{
-	return parse_type(p, false);
-}
-
 /* Parses a typealias, or a struct or enum that stands alone, up to its ;. False if none is next. */
 static bool
 tsdltype_declare(struct tsdltype_parser *p)
@@ -554,7 +544,7 @@ struct block {
 static void
 parse_scope(struct tsdltype_parser *p, struct block *b, struct str key)
 {
-	const struct tsdltype *t = tsdltype_parse(p);
+	const struct tsdltype *t = parse_type(p, false);
 
 	if (t->kind != TSDLTYPE_STRUCT)
 		in_unusable(p->lex.in, "%.*s must be a struct", QUOTE(key));

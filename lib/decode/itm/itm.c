@@ -58,7 +58,7 @@ put_pc(struct itmrows *r, uint32_t pc)
 {
 	r->sample.has_addr = true;
 	r->sample.addr = pc;
-	put_sample(r, STR("samples"), ABSENT, ABSENT);
+	put_sample(r, STR(UNIT_SAMPLES), ABSENT, ABSENT);
 	r->sample.has_addr = false;
 }
 
@@ -117,9 +117,9 @@ put_packet(struct itmrows *r, struct itm_packet p)
 
 	switch (p.type) {
 	case ITM_PC: put_pc(r, p.value); break;
-	case ITM_ASLEEP: put_sample(r, STR("samples"), STR("idle"), STR("(sleep)")); break;
+	case ITM_ASLEEP: put_sample(r, STR(UNIT_SAMPLES), STR(MODULE_IDLE), STR("(sleep)")); break;
 	case ITM_PROHIBITED:
-		put_sample(r, STR("samples"), STR(MODULE_TRACE), STR("(prohibited)"));
+		put_sample(r, STR(UNIT_SAMPLES), STR(MODULE_TRACE), STR("(prohibited)"));
 		break;
 	case ITM_WRAPPED: put_wraps(r, p.value); break;
 	case ITM_STIMULUS: put_stimulus(r, p); break;
@@ -350,7 +350,7 @@ itmrows_warn(const struct itmrows *r)
 enum {
 	SHORT_CAPTURE = 16, /* packets */
 	CHANCE_RUN = 64,    /* packets in a row, more than garbage gives */
-	PARTIAL_FRAME = 15, /* and one of TPIU frames */
+	PARTIAL_FRAME = 15, /* the most bytes before the first whole TPIU frame */
 	MANY_GAPS = 4       /* in ITMSCAN_LOOK bytes */
 };
 

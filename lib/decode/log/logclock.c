@@ -118,8 +118,8 @@ try_step(const struct logtrack *t, const struct logstamp *stamp, uint64_t *count
 	if (!t->in_ticks && *count - t->latest > YEAR)
 		return STEP_LEAVES;
 	/* A board's time of day runs from 00:00 until it is set. */
-	if (stamp->of_day && !logstamp_ishost(t->shape) &&
-	    t->latest<LOG_HOUR && * count - t->latest> LOG_HOUR)
+	if (stamp->of_day && !logstamp_ishost(t->shape) && *count - t->latest > LOG_HOUR &&
+	    t->latest < LOG_HOUR)
 		return STEP_LEAVES;
 	return STEP_FITS;
 }

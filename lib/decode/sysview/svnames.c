@@ -102,13 +102,11 @@ svnames_get(const struct svnames *names, enum svnames_kind kind, uint32_t id, st
 {
 	uint32_t key[] = {kind, id};
 	const struct buf *name = map_find(&names->map, MAP_KEY(key));
-	char *p;
 
 	if (name != NULL && name->n > 0) {
 		buf_set(to, buf_str(name));
 		return;
 	}
 	buf_set(to, str_of(defaults[kind].prefix));
-	p = buf_room(to, NUM_ROOM);
-	buf_done(to, defaults[kind].is_address ? num_puthex(p, id) : num_put(p, id));
+	(defaults[kind].is_address ? buf_addhex : buf_addnumber)(to, id);
 }
