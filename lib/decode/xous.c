@@ -156,6 +156,7 @@ xousnames_free(struct xous_names *names)
 enum { META_MARK = 0, META_START = 1, META_STOP = 2 };
 enum { DUMP = 65536 * XOUS_RECORD, CPU_TICK_NS = 10 };
 enum { FIFO = 4096 + 1 }; /* the most records between flushes: its output holds one too */
+enum { RING = 8192 };     /* no less, and a power of two, which is quicker to index */
 
 #define CONFLICT UINT32_MAX /* the code logged when two sources write in one cycle */
 
@@ -166,7 +167,7 @@ struct log {
 	struct buf name, attrs, track;
 	struct ticks clock;
 	uint64_t records, starts, resumptions;
-	uint64_t recent[FIFO]; /* a ring of the unwrapped counts of the latest records */
+	uint64_t recent[RING]; /* a ring of the unwrapped counts of the latest records */
 	uint64_t oldest;       /* the first record that the latest flush can have followed */
 	uint32_t first_ticks;
 	bool padded;
@@ -310,11 +311,11 @@ is_at_limit(struct log *log)
 
 	if (now > UINT32_MAX) {
 		log->oldest = MAX(log->oldest, latest - MIN(latest, FIFO));
-		while (log->oldest < latest && log->recent[log->oldest % FIFO] < now - UINT32_MAX)
+		while (log->oldest < latest && log->recent[log->oldest % RING] < now - UINT32_MAX)
 			log->oldest++;
-		found = log->oldest < latest && log->recent[log->oldest % FIFO] == now - UINT32_MAX;
+		found = log->oldest < latest && log->recent[log->oldest % RING] == now - UINT32_MAX;
 	}
-	log->recent[latest % FIFO] = now;
+	log->recent[latest % RING] = now;
 	return found;
 }
 
