@@ -98,6 +98,13 @@ spans() {
 	lacks out unfinished
 }
 
+@test "unfinished calls count in max, and in percentiles only if no call is whole" {
+	{ span 0 1 f - unfinished=1 && span 10 2 f - unfinished=1 && span 20 900 f - unfinished=1; } >in
+	gives 'distplot in >svg && figures svg' 'f 3 2 900 900'
+	{ span 1000 100 f && span 2000 200 f; } >>in
+	gives 'distplot in >svg && figures svg' 'f 5 100 200 900'
+}
+
 @test "names and titles stay text" {
 	quiet 'hostile | distplot -T "<b>&"'
 	lacks out '<script' && has out '&lt;b&gt;&amp;'

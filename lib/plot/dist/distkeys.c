@@ -3,6 +3,9 @@
 
 enum { MOST_TALL = 2 }; /* panels: any more are drawn short */
 
+/* A spooled row begins with its key's number times FLAGS, plus these. */
+enum { TIMED = 1, UNFINISHED = 2, FLAGS = 4 };
+
 struct unit_cost {
 	double self;
 	const struct distkey *leader;
@@ -26,6 +29,7 @@ distkeys_add(struct distkeys *k, struct in *in, struct key *key, const struct ev
 {
 	struct distkey *d = key_record(key, &k->map, in, e);
 	uint64_t value = k->by_self ? e->self : e->value;
+	bool unfinished = ev_isunfinished(e);
 
 	if (d == NULL)
 		return -1;
@@ -35,9 +39,10 @@ distkeys_add(struct distkeys *k, struct in *in, struct key *key, const struct ev
 		d->number = k->map.records.n - 1;
 	d->inlined |= ev_isinlined(e);
 	d->has_samples |= e->kind == EV_SAMPLE;
-	d->unfinished += ev_isunfinished(e);
+	d->unfinished += unfinished;
 	distrange_add(&d->values, value);
-	spool_put(&k->rows, 2 * d->number + e->has_time);
+	spool_put(&k->rows,
+	    FLAGS * d->number + (e->has_time ? TIMED : 0) + (unfinished ? UNFINISHED : 0));
 	spool_put(&k->rows, value);
 	if (e->has_time) {
 		distrange_add(&d->times, e->time);
@@ -54,13 +59,14 @@ read_again(struct distkeys *k)
 
 	spool_rewind(&k->rows);
 	while (spool_get(&k->rows, &head) && spool_get(&k->rows, &value)) {
-		const struct distkey *d = k->map.records.at[head / 2];
-		bool has_time = head % 2 != 0 && spool_get(&k->rows, &step);
+		const struct distkey *d = k->map.records.at[head / FLAGS];
+		bool has_time = (head & TIMED) != 0 && spool_get(&k->rows, &step);
 
 		if (has_time)
 			time += unfold(step);
 		if (d->panel != NULL)
-			distpanel_add(d->panel, value, has_time ? &time : NULL);
+			distpanel_add(
+			    d->panel, value, (head & UNFINISHED) != 0, has_time ? &time : NULL);
 	}
 	return k->rows.error == 0;
 }

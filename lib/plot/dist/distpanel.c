@@ -71,14 +71,17 @@ slot(double part, size_t slots)
 }
 
 void
-distpanel_add(struct distpanel *p, uint64_t value, const uint64_t *time)
+distpanel_add(struct distpanel *p, uint64_t value, bool unfinished, const uint64_t *time)
 {
 	double part = axis_part(&p->values, value);
 	size_t bar = p->values.logarithmic ? slot(part, DISTPANEL_BARS) :
 					     (size_t)((value - p->values.from) / p->bar_width);
 
 	distrange_add(&p->bars[bar], value);
-	quantile_add(&p->queue, &p->quantile, value);
+	if (!unfinished || p->unfinished == p->range.n) {
+		quantile_add(&p->queue, &p->quantile, value);
+		distrange_add(&p->ranked, value);
+	}
 	if (time == NULL)
 		return;
 	p->dots[slot(part, DISTPANEL_ROWS)][slot(axis_part(&p->times, *time), DISTPANEL_COLUMNS)] =
@@ -94,8 +97,8 @@ static uint64_t
 percentile(struct distpanel *p, unsigned percent)
 {
 	quantile_drain(&p->queue);
-	return quantile_percentile(
-	    &p->quantile, p->range.n, p->range.min, p->range.max, percent * (MEASURE_WHOLE / 100));
+	return quantile_percentile(&p->quantile, p->ranked.n, p->ranked.min, p->ranked.max,
+	    percent * (MEASURE_WHOLE / 100));
 }
 
 /* Where a bar that has values starts and ends, as parts of the axis. */

@@ -27,7 +27,8 @@ struct distpanel {
 	struct distrange bars[DISTPANEL_BARS];
 	bool dots[DISTPANEL_ROWS][DISTPANEL_COLUMNS]; /* row 0 has the least values */
 	struct distrange range;
-	struct quantile quantile;
+	struct quantile quantile; /* of the whole calls, or of all if none is whole */
+	struct distrange ranked;  /* likewise */
 	struct quantile_queue queue;
 	bool has_worst; /* a row with the greatest value had a time */
 	uint64_t worst_time;
@@ -47,7 +48,7 @@ void distpanel_start(struct distpanel *p, const struct distrange *values,
     const struct distrange *times, struct str unit);
 
 /* `time` is NULL for a row that has none. */
-void distpanel_add(struct distpanel *p, uint64_t value, const uint64_t *time);
+void distpanel_add(struct distpanel *p, uint64_t value, bool unfinished, const uint64_t *time);
 
 /* Draws from y down, and returns the y below it. Nothing may be added afterwards. */
 double distpanel_draw(struct svg *s, struct distpanel *p, double y);
