@@ -223,7 +223,7 @@ void
 svg_area(struct svg *s, struct str path, int colour, struct str tip)
 {
 	out_printf(&s->body, "<path%s style=\"fill:#%06x\" d=\"%.*s\"",
-	    colour == SVG_IDLE ? " class=\"idle\"" : "", (unsigned)colour, (int)path.n, path.p);
+	    colour == SVG_IDLE ? " class=\"faint\"" : "", (unsigned)colour, (int)path.n, path.p);
 	close_with_tip(&s->body, "path", tip);
 }
 

@@ -89,3 +89,10 @@ count() { unit=ops span "$@"; }
 	warns 'rateplot in' 'several runs are added together'
 	quiet 'rateplot -k run,name in'
 }
+
+@test "idle time is faint" {
+	quiet '{ span 0 90 idle && span 90 10 f; } | rateplot -k name'
+	has out '.faint{fill-opacity'
+	mv out svg
+	gives 'sed -n "s/^<path class=.faint.*<title>\([a-z]*\):.*/\1/p" svg' idle
+}
