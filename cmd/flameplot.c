@@ -28,12 +28,11 @@ find_node(struct str keys, const struct ev *e)
 {
 	struct flame_node *node = &flame.root;
 	struct str stack = cell_absent(e->stack) ? STR("") : e->stack;
-	struct str names = key_names;
 
-	while (node != NULL && str_has(keys, '\t')) {
+	for (size_t i = 0; node != NULL && i < key.n; i++) {
 		struct str cell = str_cut(&keys, '\t');
 
-		if (str_eq(str_cut(&names, ','), STR("track")) && cell_absent(cell) && !folded)
+		if (key.fields[i].column == EV_TRACK && cell_absent(cell) && !folded)
 			cell = LEGEND_MAINTRACK;
 		node = flame_child(&flame, node, cell);
 	}
@@ -86,6 +85,7 @@ main(int argc, char *argv[])
 {
 	static struct svg svg = SVG_EMPTY;
 	const char *title = NULL;
+
 	args_start(&program, argc, argv);
 	for (int letter; (letter = args_next()) != 0;) {
 		switch (letter) {

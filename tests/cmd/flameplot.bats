@@ -52,5 +52,7 @@ load ../helpers/plots
 @test "the track with no name is the main one, not unknown" {
 	{ span 0 1 boot && track=t span 0 2 f; } >in
 	gives 'flameplot -F -k module,track in' 'm;(unknown);boot 1' 'm;t;f 2'
-	exits 0 'flameplot -k module,track in' && has out '(main track)'
+	for keys in module,track 'module, track' unit,track; do
+		exits 0 "flameplot -k '$keys' in" && has out '(main track)'
+	done
 }
