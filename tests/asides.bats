@@ -61,6 +61,19 @@ switch() { module=- point "$1" mark sched "sched=$2"; }
 	done
 }
 
+@test "a filter after spanpair does not hide a fault" {
+	{ point 0 start f && point 5 stop f && module=exception point 10 mark HardFault; } >in
+	{ point 10 start handler && point 90 mark tick; } >>in
+	spanpair in >spans 2>/dev/null
+	echo 'name=f max<=2ms' >limits
+	for filter in name=f module=m '-v name!=f'; do
+		exits 1 "evgrep $filter spans | aggr | budget limits" 'the firmware trapped'
+	done
+	for filter in "'name!=(fault)'" "'time<10'"; do
+		exits 0 "evgrep $filter spans | aggr | budget limits"
+	done
+}
+
 @test "an aside is no match, and is not shown as text" {
 	{ span 0 5 f && hang && module=trace aside 60 mark end; } >in
 	warns 'evgrep "value>1ms" in' 'no row matches'

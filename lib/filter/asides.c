@@ -54,6 +54,7 @@ asides_kept(struct asides *a, struct in *in, const struct ev *e)
 	return 0;
 }
 
+/* Writes the row if the filter spares it as a mark of that kind. */
 static int
 offer(struct asides *a, struct in *in, const struct ev *e, enum mark mark)
 {
@@ -74,6 +75,9 @@ asides_rejected(struct asides *a, struct in *in, const struct ev *e)
 	if (!ev_ispoint(e) || marks_isforjobs(e))
 		return 0;
 	mark = marks_kind(e);
+	/* Like a gap, a fault bears on every name and track. */
+	if (mark == MARK_IS_OPEN && str_eq(e->name, STR(NAME_FAULT)))
+		return offer(a, in, e, MARK_IS_GAP);
 	if (mark == MARK_IS_OPEN || (mark == MARK_IS_GAP && a->has_point))
 		return offer(a, in, e, mark);
 	if ((a->open == 0 && !marks_issched(mark)) ||

@@ -1,6 +1,7 @@
 /*
- * Writes, as asides, what later stages need of the events that a filter rejects: open calls, gaps,
- * and, while a start that it kept is open, sched marks and how long the track went on.
+ * Writes, as asides, what later stages need of the events that a filter rejects: open calls,
+ * faults, gaps, and, while a start that it kept is open, sched marks and how long the track went
+ * on.
  */
 #ifndef ASIDES_H
 #define ASIDES_H
