@@ -89,13 +89,18 @@ map_get(struct map *m, struct str key)
 	return record != NULL ? record : insert(m, hash, key, NULL);
 }
 
-void *
-map_getjoined(struct map *m, struct str head, struct str tail)
+static NOINLINE void *
+get_joined(struct map *m, struct str head, struct str tail, uint64_t hash)
 {
-	uint64_t hash = swar_hash(head) + 3 * swar_hash(tail);
 	void *record = probe(m, hash, head, &tail);
 
 	return record != NULL ? record : insert(m, hash, head, &tail);
+}
+
+void *
+map_getjoined(struct map *m, struct str head, struct str tail)
+{
+	return get_joined(m, head, tail, swar_hash(head) + 3 * swar_hash(tail));
 }
 
 static INLINE uint64_t
@@ -109,14 +114,6 @@ hash_cell(struct str cell)
 	return (word ^ word >> 32) * SWAR_GOLDEN;
 }
 
-static NOINLINE void *
-search_cells(struct map *m, struct str head, struct str tail, uint64_t hash)
-{
-	void *record = probe(m, hash, head, &tail);
-
-	return record != NULL ? record : insert(m, hash, head, &tail);
-}
-
 void *
 map_getcells(struct map *m, struct str head, struct str tail)
 {
@@ -125,16 +122,16 @@ map_getcells(struct map *m, struct str head, struct str tail)
 	struct str key;
 
 	if (m->slots == NULL)
-		return search_cells(m, head, tail, hash);
+		return get_joined(m, head, tail, hash);
 	while (m->slots[i].hash != hash && m->slots[i].record != NULL)
 		i = (i + 1) & m->mask;
 	if (m->slots[i].record == NULL)
-		return search_cells(m, head, tail, hash);
+		return get_joined(m, head, tail, hash);
 	key = map_key(m->slots[i].record);
 	if (key.n == head.n + 1 + tail.n && swar_eq((struct str){key.p, head.n}, head) &&
 	    swar_eq((struct str){key.p + head.n + 1, tail.n}, tail))
 		return m->slots[i].record;
-	return search_cells(m, head, tail, hash);
+	return get_joined(m, head, tail, hash);
 }
 
 void *

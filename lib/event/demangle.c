@@ -1,7 +1,6 @@
 #include <stdlib.h>
 
 #include "event/demangle.h"
-#include "base/ascii.h"
 #include "base/map.h"
 
 enum { PATIENCE = 20 }; /* seconds */
@@ -79,7 +78,7 @@ demangle_text(struct str text)
 	static struct buf result;
 	size_t copied = 0;
 
-	if (!demangle_mayhelp(text))
+	if (!swar_has(text, 'Z') && !swar_has(text, 'R'))
 		return text;
 	result.n = 0;
 	for (size_t start = 0, end; start < text.n; start = end + 1) {

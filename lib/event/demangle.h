@@ -20,14 +20,7 @@ struct str demangle_name(struct demangler *d, struct str name);
  */
 struct str demangle_text(struct str text);
 
-/* A quick test, which is false only where demangle_text would change nothing. */
-static inline bool
-demangle_mayhelp(struct str text)
-{
-	return swar_has(text, 'Z') || swar_has(text, 'R');
-}
-
-/* Likewise for eight bytes of it. R and Z differ only in this bit. */
+/* False only if no mangled word has its Z or R in these eight bytes. The two differ in one bit. */
 static INLINE bool
 demangle_mayhelpword(uint64_t w)
 {

@@ -46,9 +46,9 @@ key_parse(struct key *k, const char *list)
 		if ((fault = key_parsefield(&k->fields[k->n++], label)) != NULL)
 			return fault;
 	}
-	k->first = k->n > 0 ? k->fields[0].column : 0;
+	k->first = k->n > 0 ? k->fields[0].column : EV_TIME;
 	/* An aside has its prefix in the cell of its time. */
-	k->last = k->n > 0 && k->first == EV_TIME ? -1 : k->first + (int)k->n - 1;
+	k->last = k->first == EV_TIME ? -1 : k->first + (int)k->n - 1;
 	for (size_t i = 0; i < k->n; i++)
 		if (k->fields[i].column < 0 || k->fields[i].column != k->first + (int)i ||
 		    k->fields[i].width.ticks > 0)

@@ -17,8 +17,7 @@ struct timeunit {
 	bool is_symbol; /* such as ms; options take no other, but logs may spell a unit out */
 };
 
-/* Takes a unit that is a whole word, and not a key as in us=15; or NULL. Long names may be plural.
- */
+/* Takes a unit that is a whole word, not a key as in us=15; or NULL. Long names may be plural. */
 const struct timeunit *quantity_takeunit(struct str *s);
 
 bool quantity_parse(struct str s, struct duration *d);

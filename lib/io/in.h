@@ -76,8 +76,7 @@ int in_typedline(struct in *in, struct str *line);
 int in_anyline(struct in *in, struct str *line, bool *unended);
 int in_cutline(struct in *in);
 
-/* Takes a line's bytes as they are, or as many as pass the limit. False if no newline was reached.
- */
+/* Takes a line's bytes as they are, or as many as pass the limit. False if it met no newline. */
 bool in_rawline(struct in *in, struct str *bytes);
 
 /* Gives back the line just read, for the next call to read again. */
