@@ -90,7 +90,7 @@ condition_parse(struct condition *c, struct str word)
 {
 	*c = (struct condition){0};
 	if (!split(c, word) || c->key.n == 0 || c->value.n == 0)
-		return CONDITION_FORM;
+		return "a condition is one word, like name=fft, name~^lfs_ or value>2ms";
 	if (ascii_isblank(c->key.p[c->key.n - 1]) || ascii_isblank(c->key.p[0]))
 		return "leave out the spaces around the operator, as in value>2ms";
 	if (c->op == CONDITION_EQUAL && str_has(STR("=~<>"), c->value.p[0]))
@@ -192,7 +192,7 @@ condition_addplain(struct buf *to, struct str text)
 	if (parse_number(text, &number))
 		buf_done(to, decimal_put(buf_room(to, DECIMAL_ROOM), number));
 	else
-		buf_add(to, cell_absent(text) ? ABSENT : text);
+		buf_add(to, text);
 }
 
 void

@@ -33,8 +33,6 @@ enum condition_outcome {
 	CONDITION_NEEDS_NS /* the value is a time, and the cell is not */
 };
 
-#define CONDITION_FORM "a condition is one word, like name=fft, name~^lfs_ or value>2ms"
-
 /* Whether a word has a key and an operator, and so is meant as a condition and not as a file. */
 bool condition_resembles(struct str word);
 

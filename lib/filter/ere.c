@@ -340,8 +340,7 @@ past_limit(struct str pattern)
 			size *= copies;
 			if (added >= MAXCOPIES)
 				return "its repeats pass the limit of 1,000 items, where nested "
-				       "counts "
-				       "multiply: write * or + for a long run";
+				       "counts multiply: write * or + for a long run";
 		}
 		items[depth] += size;
 	}

@@ -57,6 +57,8 @@ filter_event(struct filter *s, struct in *in, const struct ev *e)
 			return in_wrongkind(in, "%.*s: %s", QUOTE(c->text), t->fault);
 		if (!meets && t->field.seen)
 			continue;
+		/* For an amount, the usual key, this spares each row a search of the column names.
+		 */
 		in_ns = c->is_time &&
 		    (t->role == ROLE_AMOUNT ? str_eq(e->unit, STR(UNIT_NS)) :
 					      column_isinns(t->role, e->unit, STR("")));
