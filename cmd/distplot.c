@@ -21,8 +21,7 @@ static const struct program program = {
 static struct key key;
 static struct distkeys keys = DISTKEYS_EMPTY;
 static struct window window = WINDOW_ALL;
-static uint64_t rows, kept, timeless, summed, first_run, first_time;
-static struct buf first_clock;
+static uint64_t rows, kept, timeless, summed, first_run;
 static bool has_window, several_runs;
 
 static int
@@ -36,11 +35,7 @@ row(struct in *in, const struct ev *e)
 		return 0;
 	}
 	timeless += !e->has_time;
-	if (e->has_time && first_clock.n == 0) {
-		first_time = e->time;
-		buf_set(&first_clock, ev_clock(e->unit));
-	}
-	if (has_window && e->has_time && window_checkclock(&window, in, ev_clock(e->unit)) < 0)
+	if (e->has_time && window_check(&window, in, e) < 0)
 		return -1;
 	if (has_window &&
 	    (!e->has_time || e->time < window.from.ticks || e->time > window.to.ticks))
@@ -64,7 +59,7 @@ check_drawable(void)
 	if (kept == 0 && timeless > 0 && timeless + summed == rows)
 		cli_die("-W: the rows have no times");
 	if (kept == 0 && rows > 0)
-		window_dieempty(first_time, buf_str(&first_clock));
+		window_dieempty(&window);
 	require_drawable(kept, &key);
 	if (summed > 0)
 		cli_warn(

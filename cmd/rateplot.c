@@ -31,15 +31,8 @@ static struct key key;
 static struct map lines = MAP(struct ratepanel_line, MAXLINES),
 		  panels = MAP(struct ratepanel, MAXPANELS);
 static struct map swatches = MAP(struct swatch, MAXLINES), clocks = MAP(struct timebase, MAXPANELS);
-static uint64_t rows, timeless, first_run, first_time;
-static struct buf first_clock;
+static uint64_t rows, timeless, first_run;
 static bool several_runs;
-
-static bool
-windowed(void)
-{
-	return window.has_from || window.has_to;
-}
 
 static void
 start_line(struct ratepanel *panel, struct ratepanel_line *line)
@@ -83,13 +76,10 @@ row(struct in *in, const struct ev *e)
 	timeless += !ev_ispoint(e) && !e->has_time;
 	if (ev_ispoint(e) || !e->has_time)
 		return 0;
-	if (windowed() && window_checkclock(&window, in, ev_clock(e->unit)) < 0)
+	if (window_check(&window, in, e) < 0)
 		return -1;
-	if (rows++ == 0) {
+	if (rows++ == 0)
 		first_run = e->run;
-		first_time = e->time;
-		buf_set(&first_clock, ev_clock(e->unit));
-	}
 	if (ev_isclock(e->unit))
 		ev_end(e, &cost.end);
 	if (cost.end < window.from.ticks || cost.start > window.to.ticks)
@@ -140,7 +130,7 @@ fit_axis(struct timebase *base, bool running)
 	if (running)
 		rateaxis_whole(a);
 	else
-		rateaxis_fit(a, !windowed());
+		rateaxis_fit(a, !window.has_from && !window.has_to);
 }
 
 /* Such as "Rate of accesses, exceptions and ops, by module and name". */
@@ -197,7 +187,7 @@ main(int argc, char *argv[])
 	if (panels.records.n == 0 && cli_failed())
 		cli_exit(CLI_ERROR);
 	if (panels.records.n == 0)
-		window_dieempty(first_time, buf_str(&first_clock));
+		window_dieempty(&window);
 	if (timeless > 0)
 		cli_warn("rows with no time are left out: flameplot draws them");
 	if (several_runs && !key_has(&key, EV_RUN))

@@ -22,7 +22,7 @@ static struct timeline t = {.tracks = MAP(struct timeline_track, EV_MAXTRACKS),
     .priorities = MAP(struct timeline_priority, EV_MAXTRACKS)};
 static struct map absences = MAP(struct absence, EV_MAXTRACKS);
 static struct window window = WINDOW_ALL;
-static uint64_t spans, drawn, samples, timeless, first_run, first_time;
+static uint64_t spans, drawn, samples, timeless, first_run;
 static size_t tasks; /* of the tracks */
 
 static int
@@ -36,11 +36,10 @@ check_clock(struct in *in, const struct ev *e)
 	if (!ev_isclock(e->unit))
 		return in_unusable(
 		    in, "a span in %.*s is not a length of time: use rateplot", QUOTE(e->unit));
-	if (window_checkclock(&window, in, e->unit) < 0)
+	if (window_check(&window, in, e) < 0)
 		return -1;
 	t.axis.unit = arena_copy(&t.tracks.arena, e->unit);
 	first_run = e->run;
-	first_time = e->time;
 	return 0;
 }
 
@@ -72,8 +71,7 @@ task_key(const struct ev *e)
 {
 	static struct buf key;
 
-	key.n = 0;
-	buf_add(&key, ev_cells(e, EV_RUN, EV_RUN));
+	buf_set(&key, ev_cell(e, EV_RUN));
 	buf_addc(&key, '\t');
 	buf_add(&key, e->name);
 	if (!str_eq(e->track, STR("cpu0"))) {
@@ -284,7 +282,7 @@ check_drawable(void)
 			"spanpair makes spans of instructions");
 	require_drawable(spans, NULL);
 	if (t.bars.all.n == 0)
-		window_dieempty(first_time, t.axis.unit);
+		window_dieempty(&window);
 	if (samples + timeless > 0)
 		cli_warn("samples, and rows with no time, are left out: rateplot and flameplot "
 			 "draw them");
@@ -308,8 +306,9 @@ default_title(void)
 	if (t.names.records.n == 1) {
 		buf_add(&text, STR(" of "));
 		legend_addname(&text, map_key(t.names.records.at[0]), SVG_WIDTH / 3.0);
-	} else if (tasks > 1 && tracks <= 1)
+	} else if (tasks > 1 && tracks <= 1) {
 		buf_printf(&text, " of %zu tasks", tasks);
+	}
 	if (tracks > 1)
 		buf_printf(&text, " on %zu tracks", tracks + tasks);
 	buf_add(&text, STR(", over "));

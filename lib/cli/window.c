@@ -19,19 +19,23 @@ window_parse(struct window *w)
 }
 
 int
-window_checkclock(const struct window *w, struct in *in, struct str clock)
+window_check(struct window *w, struct in *in, const struct ev *e)
 {
-	if ((w->from.in_ns || w->to.in_ns) && !str_eq(clock, STR(UNIT_NS)))
+	if (w->first_clock.n == 0) {
+		w->first_time = e->time;
+		buf_set(&w->first_clock, ev_clock(e->unit));
+	}
+	if ((w->from.in_ns || w->to.in_ns) && !str_eq(ev_clock(e->unit), STR(UNIT_NS)))
 		return in_unusable(in,
 		    "-W has a unit of time, but the input is timed in %.*s: give bare numbers",
-		    QUOTE(clock));
+		    QUOTE(e->unit));
 	return 0;
 }
 
 void
-window_dieempty(uint64_t first_time, struct str clock)
+window_dieempty(const struct window *w)
 {
 	cli_die("-W: nothing lies in that window; times are from the log's own zero, and "
 		"the first row is at %" PRIu64 " %.*s",
-	    first_time, QUOTE(clock));
+	    w->first_time, QUOTE(buf_str(&w->first_clock)));
 }

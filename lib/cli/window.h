@@ -2,12 +2,14 @@
 #ifndef WINDOW_H
 #define WINDOW_H
 
+#include "event/ev.h"
 #include "event/quantity.h"
-#include "io/in.h"
 
 struct window {
 	struct duration from, to; /* both are inside it */
 	bool has_from, has_to;
+	uint64_t first_time; /* of the first row that was checked */
+	struct buf first_clock;
 };
 
 #define WINDOW_ALL \
@@ -22,10 +24,10 @@ struct window {
 /* Reads the value of the option just returned. */
 void window_parse(struct window *w);
 
-/* Returns -1, with an error in `in`, if the window cannot be measured on this clock. */
-int window_checkclock(const struct window *w, struct in *in, struct str clock);
+/* Takes a row with a time. -1, with an error in `in`, if the window does not suit its clock. */
+int window_check(struct window *w, struct in *in, const struct ev *e);
 
 /* Ends the program, for a window that holds no row. */
-_Noreturn void window_dieempty(uint64_t first_time, struct str clock);
+_Noreturn void window_dieempty(const struct window *w);
 
 #endif
