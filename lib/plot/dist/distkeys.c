@@ -74,7 +74,7 @@ read_again(struct distkeys *k)
 static struct str
 unit_of(const struct distkey *d)
 {
-	return str_afterlast(map_key(d), '\t');
+	return key_unit(map_key(d));
 }
 
 static int

@@ -20,8 +20,7 @@ struct distpanel {
 	bool tall, has_times;
 	uint64_t unfinished;
 
-	/* The values, counted by size for the histogram, and by size and time for the scatter plot.
-	 */
+	/* The values, counted by size for the histogram, and by size and time for the dots. */
 	struct axis values, times;
 	uint64_t bar_width; /* on a linear axis: whole, so that bars hold equally many values */
 	struct distrange bars[DISTPANEL_BARS];

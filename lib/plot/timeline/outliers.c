@@ -1,6 +1,4 @@
 #include "plot/timeline/outliers.h"
-#include "plot/colour.h"
-#include "event/cell.h"
 #include "event/idle.h"
 #include "event/key.h"
 #include "stats/quantile.h"
@@ -68,8 +66,7 @@ outliers_add(struct outliers *o, const struct ev *e, const struct bar *bar)
 		return;
 	if (o->groups.size == 0)
 		o->groups = (struct map)MAP(struct group, KEY_MAXGROUPS);
-	o->key.n = 0;
-	buf_add(&o->key, ev_cells(e, EV_MODULE, EV_NAME));
+	buf_set(&o->key, ev_cells(e, EV_MODULE, EV_NAME));
 	buf_add(&o->key, STR("\t"));
 	buf_add(&o->key, str_afterlast(e->stack, ';'));
 	kind_length = o->key.n;

@@ -87,7 +87,7 @@ cut_count(struct str *name)
 	struct str whole = *name;
 	size_t n = whole.n;
 
-	while (n > 0 && whole.p[n - 1] >= '0' && whole.p[n - 1] <= '9')
+	while (n > 0 && ascii_isdigit(whole.p[n - 1]))
 		n--;
 	if (n > 0 && !str_holdsnocase(whole, "0x"))
 		name->n = n;
@@ -164,14 +164,13 @@ static void
 assign_lanes(struct barmerge *bars, struct row *row, unsigned most)
 {
 	uint64_t ends[MAXOVERLAP] = {0};
+	/* Merged neighbours can seem to overlap by a grain. */
+	uint64_t slack =
+	    bars->grain >= BARMERGE_COARSEST ? UINT64_MAX : (UINT64_C(1) << bars->grain) - 1;
 	unsigned base = 0, used = 0;
 
 	for (size_t i = row->from; i < row->to && bars->all.at[i].depth != BARMERGE_AWAY; i++) {
 		struct bar *bar = &bars->all.at[i];
-		/* Merged neighbours can seem to overlap by a grain. */
-		uint64_t slack = bars->grain >= BARMERGE_COARSEST ?
-		    UINT64_MAX :
-		    (UINT64_C(1) << bars->grain) - 1;
 		unsigned k = 0;
 
 		if (i > row->from && bar->depth != bar[-1].depth) {
@@ -587,8 +586,7 @@ explain(struct svg *s, const struct layout *l, double y)
 	if (t->shows_jobs)
 		y = footnote(s, y,
 		    "Outlined: a job, from its release to its end. Solid: the task ran. For the "
-		    "rest "
-		    "of a job it waited, and others ran.");
+		    "rest of a job it waited, and others ran.");
 	if (l->ranked > 1)
 		y = footnote(s, y, "Of the tasks with a priority, the most urgent is at the top.");
 	if (t->shows_away && t->bars.band == 0)
