@@ -554,13 +554,16 @@ on_call(struct jobs *j, struct task *t, const struct kernel_call *call)
 	t->call = call;
 	if (t->doubt.pending)
 		name_wait(j, t, call);
+	if (t->job.ending != NULL && waits_isearly(&j->waits, t->job.ending))
+		overrun(j, t);
 	if (!ends_jobs(j, t, call))
 		return;
 	if (is_late(j, call)) {
 		note_moment(j, t, &t->ending);
 		if (previous != NULL) /* so no wait came before this one */
 			overrun(j, t);
-	} else if (logs_return(call) || t->makes_named || j->traits[call->index].is_sleep) {
+	} else if (logs_return(call) || t->makes_named || j->traits[call->index].is_sleep ||
+	    waits_isearly(&j->waits, call)) {
 		if (t->job.ending != NULL)
 			overrun(j, t);
 		t->job.ending = call;
@@ -650,8 +653,11 @@ take_step(struct jobs *j, const struct step *step)
 			on_ready(j, t);
 		break;
 	case STEP_BLOCKED:
-		if (t != NULL && t->job.turns > 0)
-			t->job.blocked = t->job.waits = true;
+		/* uC/OS also marks a preempted task whose priority it changes. */
+		if (t != NULL && t->job.turns > 0) {
+			t->job.blocked |= t == j->latest;
+			t->job.waits = true;
+		}
 		break;
 	case STEP_PRIORITY:
 		if (t != NULL)

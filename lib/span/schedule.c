@@ -163,8 +163,8 @@ with_argument(struct schedule *s, struct kernel_call *function, struct str name)
 	if (argument->function == NULL)
 		*argument =
 		    (struct argument){.number = s->arguments.records.n, .function = function};
-	/* Small numbers meet by chance, as a delay of 1 and a flag do. */
-	argument->shared |= argument->function != function && value.n > STR("0xff").n;
+	/* 1 is no object, but is often both a flag and a delay. */
+	argument->shared |= argument->function != function && !str_eq(value, STR("0x1"));
 	if ((call = get_call(s, name, value)) != NULL)
 		call->argument = argument;
 	return call;

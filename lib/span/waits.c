@@ -4,6 +4,7 @@ struct call_habits {
 	long lead;  /* of a function: how often it was first after a wait, less last before one */
 	bool locks; /* the task that made it has given the object back */
 	bool receives; /* it has followed a wake that came from a call on its object */
+	bool blocks;   /* it has come before such a wake */
 };
 
 /* A lock shows by one task passing it to one function and then to another. */
@@ -88,7 +89,15 @@ has_object(const struct kernel_call *call)
 bool
 waits_islate(const struct waits *w, const struct kernel_call *call)
 {
+	if (w->logs_entries > 0)
+		return false;
 	return has_object(call) ? w->habits[call->index].receives : w->habits[call->index].lead > 0;
+}
+
+bool
+waits_isearly(const struct waits *w, const struct kernel_call *call)
+{
+	return w->logs_entries > 0 && w->habits[call->index].blocks;
 }
 
 bool
@@ -104,13 +113,26 @@ waits_forlock(const struct waits *w, struct wake wake, const struct kernel_call 
 	    wake.lock == &w->uses[after->argument->number];
 }
 
+static bool
+is_signalled(struct wake wake, const struct kernel_call *call)
+{
+	return call != NULL && call->argument != NULL && wake.signal != NULL &&
+	    wake.signal != call && wake.signal->argument == call->argument;
+}
+
 const struct kernel_call *
 waits_name(struct waits *w, struct wake wake, const struct kernel_call *after)
 {
 	const struct kernel_call *before = wake.before;
 
-	if (after != NULL && after->argument != NULL && wake.signal != NULL &&
-	    wake.signal != after && wake.signal->argument == after->argument) {
+	w->logs_entries += is_signalled(wake, before) - is_signalled(wake, after);
+	if (is_signalled(wake, before))
+		w->habits[before->index].blocks = true;
+	if (w->logs_entries > 0)
+		return before != NULL && (!has_object(before) || waits_isearly(w, before)) ?
+		    before :
+		    NULL;
+	if (is_signalled(wake, after)) {
 		w->habits[after->index].receives = true;
 		return after;
 	}

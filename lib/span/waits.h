@@ -11,7 +11,9 @@ struct waits {
 	struct call_habits *habits;       /* by a call's index */
 	struct object_use *uses;          /* by an object's number */
 	const struct kernel_call *signal; /* the latest call of what is running, if no release */
-	struct object_use *released;      /* the latest lock that it gave back */
+	long logs_entries; /* wakes that fit the call before the wait, less those that fit the next
+			    */
+	struct object_use *released; /* the latest lock that it gave back */
 };
 
 /* What is known of a wait when it ends. */
@@ -32,7 +34,8 @@ void waits_switch(struct waits *w); /* another task or an interrupt has the CPU 
 void waits_call(struct waits *w, size_t task, const struct kernel_call *call, uint64_t time);
 struct wake waits_wake(struct waits *w, const struct kernel_call *before, uint64_t stopped);
 
-bool waits_islate(const struct waits *w, const struct kernel_call *call); /* logged after a wait */
+bool waits_islate(const struct waits *w, const struct kernel_call *call);  /* logged after a wait */
+bool waits_isearly(const struct waits *w, const struct kernel_call *call); /* before one */
 bool waits_takeslock(const struct waits *w, const struct kernel_call *call);
 
 /* `after` is the task's first call since the wake, or NULL. */

@@ -211,6 +211,23 @@ late() {
 	gives 'taskjobs in | cut -f 1,3' '100 20' '200 20' '300 20'
 }
 
+@test "with no returns, a recorder that logs each call before its wait is read so too" {
+	rows=('0 ready a' '0 run a' '1 call pend S' '1 idle')
+	for t in 100 200 300; do
+		rows+=("$t irq" "$t call post S" "$t ready a" "$t iret" "$t run a")
+		[ $t = 200 ] || rows+=("$((t + 2)) call pend M" "$((t + 3)) call post M")
+		[ $t != 300 ] || rows+=('304 call pend S' '305 call pend M' '306 call post M')
+		rows+=("$((t + 9)) call pend S" "$((t + 9)) blocked a" "$((t + 9)) idle")
+	done
+	steps "${rows[@]}"
+	gives 'taskjobs in | cut -f 1,3' '0 1' '100 9' '200 9' '300 4' '304 5'
+}
+
+@test "a blocked mark for a preempted task that just runs on is no wait" {
+	steps '0 ready a' '0 run a' '5 ready b' '5 run b' '6 blocked a' '7 blocked b' '7 run a' '20 idle'
+	finds '' '0 20 18 a job=1;latency=0;turns=2'
+}
+
 @test "with no arguments, a lock may be the call that ends jobs, so no job is counted or passes" {
 	steps '0 ready a' '0 run a' '1 api take' '2 blocked a' '2 idle' '100 ready a' '100 run a' \
 		'101 api take:end' '110 api take' '111 api take:end' '119 api give' '120 api give:end' \
