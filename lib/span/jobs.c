@@ -7,12 +7,17 @@ struct moment {
 	uint64_t *held;
 };
 
+/* Waits in a row that one thing ended count as one: a lock's holder may take it again first. */
+struct inner_wait {
+	const struct occupant *waker; /* NULL if there has been none */
+	uint64_t length;
+};
+
 struct job {
 	bool open, overrun;
 	bool partial; /* it was under way before its first row, so its release is not known */
 	uint64_t latency, turns;
-	uint64_t longest_wait;
-	const struct occupant *waker;     /* what ended that, or NULL */
+	struct inner_wait longest, latest;
 	const struct kernel_call *ending; /* once it has made the call that ends it */
 	bool blocked;                     /* by a mark, since it last ran, woke or made that call */
 	bool waits;                       /* by that, or by what ran while it was stopped */
@@ -189,9 +194,9 @@ put_job(struct jobs *j, const struct task *t, const struct moment *end, bool who
 		attr_add(&j->attrs, ATTR_TURNS, job->turns);
 	if (job->overrun)
 		attr_add(&j->attrs, ATTR_OVERRUN, 1);
-	if (job->waker != NULL) {
+	if (job->longest.waker != NULL) {
 		cell_addkey(&j->attrs, attr_name(ATTR_WAKER));
-		cell_addframe(&j->attrs, job->waker->track);
+		cell_addframe(&j->attrs, job->longest.waker->track);
 	}
 	put_row(j, e, whole);
 }
@@ -359,10 +364,11 @@ count_wait(struct tally *tally, const struct job *job, uint64_t length)
 static void
 note_inner_wait(struct job *job, const struct occupant *waker, uint64_t length)
 {
-	if (length > job->longest_wait) {
-		job->longest_wait = length;
-		job->waker = waker;
-	}
+	if (job->latest.waker != waker)
+		job->latest = (struct inner_wait){.waker = waker};
+	job->latest.length += length;
+	if (job->latest.length > job->longest.length)
+		job->longest = job->latest;
 }
 
 static void
@@ -392,7 +398,8 @@ end_doubt(struct jobs *j, struct task *t, bool ended)
 		t->job.latency = d->job.latency;
 		t->job.overrun = d->job.overrun;
 		t->job.partial = d->job.partial;
-		note_inner_wait(&t->job, d->job.waker, d->job.longest_wait);
+		t->job.longest = d->job.longest;
+		t->job.latest = d->job.latest;
 		note_inner_wait(&t->job, d->waker, d->length);
 		return;
 	}

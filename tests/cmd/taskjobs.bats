@@ -52,6 +52,12 @@ locking() {
 		'300 10 9 a job=3;latency=1;turns=1'
 }
 
+@test "the waker is whoever ended the longest wait, even if it took the lock again meanwhile" {
+	steps '0 ready a' '0 run a' '1 api mutex_lock' '1 run b' '21 ready a' '21 run a' '22 run b' \
+		'42 ready a' '42 run a' '43 run c' '73 ready a' '73 run a' '74 api mutex_lock:end' '80 idle'
+	finds '' '0 80 10 a job=1;latency=0;turns=4;waker=b' # 20 + 20, against 30
+}
+
 @test "-L gives the latency, and -w who ran, known or not" {
 	locking
 	finds -L '10 2 2 a job=1' '100 3 3 a job=2' '300 1 1 a job=3'
