@@ -221,6 +221,21 @@ busy() { repeat "$1" "$2 ${2%+*}+$((${2#*+} + 4)):jump"; }
 	is 'a a 1 16' 'a s 6 14' 'a t 6 12' 'b b 1 9' 'b s 3 7' 'b t 3 6' 'interrupts h 6 12'
 }
 
+@test "a handler may end in a function that it calls, whatever instruction it interrupted" {
+	# Handler h calls x, which returns from the exception.
+	local tick=(exception h+0:call x+0 x+4:ret)
+	trace r+0 "${tick[@]}" a+0:call f+0:jump "${tick[@]}" b+0:call g+0:ret "${tick[@]}" \
+		k+0 k+4:ret a+4 "${tick[@]}" "${tick[@]}" b+4:call "${tick[@]}" a+8:call f+0:jump k+0
+	splits '1 -' '3 interrupts' '2 a' '3 interrupts' '2 b' '3 interrupts' '3 a' '6 interrupts' \
+		'1 b' '3 interrupts' '3 a'
+}
+
+@test "such a handler may jump back to the idle loop, for any number of ticks" {
+	trace r+0:call t+0 t+4:ret a+0:call t+0 $(repeat 3000 exception h+0:call x+0:jump t+0) t+4:ret a+4
+	quiet 'pcthreads in | pccalls | spanpair | aggr -k name -c count,max | grep ^h'
+	is 'h insns 3000 2'
+}
+
 @test "a handler that tail-calls the function that it interrupted is not over" {
 	trace m+0:call f+0 h+0 h+4:jump f+0 f+4 f+8:ret f+4 f+8:ret m+4
 	splits '2 -' '5 interrupts' '3 -'

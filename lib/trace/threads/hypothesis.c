@@ -319,16 +319,23 @@ add_handler(struct forks *f, const struct hypothesis *h, const struct step *s)
 
 /*
  * A handler that interrupted a kernel's idle loop need not return: it can jump to the loop's start.
- * That looks like a tail call of the interrupted function, until the next return. Adds a fork in
- * which the handler is over, and returns whether h is already sure of that.
+ * That looks like a tail call of the interrupted function, until the next return. At such a jump,
+ * adds a fork in which the handler is over, and returns whether h is already sure of that.
  */
 static bool
-add_exit(struct forks *f, const struct hypothesis *h, const struct step *s)
+add_exit(struct forks *f, struct hypothesis *h, const struct step *s)
 {
-	bool sure = hypothesis_assumes(h, ASSUMED_EXIT, s->last.addr);
-	struct fit fit = {sites_below(h->stack), sure ? 0 : NEW_EXIT};
+	struct fit fit = {sites_jump_back(&f->sites, h->stack, &s->last, &s->to), 0};
+	bool sure;
 
+	if (fit.stack == NULL)
+		return false;
+	sure = hypothesis_assumes(h, ASSUMED_EXIT, s->last.addr);
+	fit.cost = sure ? 0 : NEW_EXIT;
 	assume(f, add(f, h, s, h->turn->thread, fit), ASSUMED_EXIT, &s->last);
+	/* Were it free to pile handler on handler, a long wait's forks would crowd out the first.
+	 */
+	h->cost += fit.stack->in_handler ? NEW_EXIT : 0;
 	return sure;
 }
 
@@ -439,7 +446,7 @@ add_forks(struct forks *f, struct hypothesis h, const struct step *s)
 		add_detour(f, &h, s, 0);
 		return;
 	}
-	if (sites_jumps_back(&f->sites, h.stack, &s->last, &s->to) && add_exit(f, &h, s))
+	if (add_exit(f, &h, s))
 		return;
 	stay = sites_follow(&f->sites, h.stack, &s->last, &s->to);
 	if (stay.stack != NULL && stay.cost == 0 && is_leap(f, &h, s, &chain)) {

@@ -32,22 +32,32 @@ sites_learn_run_on(struct sites *s, const struct location *last, const struct lo
 	*into = next->function;
 }
 
-bool
-sites_jumps_back(const struct sites *s, const struct site *stack, const struct location *last,
+/* A handler may end in a function that it calls, as in ThreadX on RISC-V. This drops such calls. */
+static struct site *
+without_handler_calls(struct site *stack)
+{
+	while (stack->kind == SITE_CALL && stack->in_handler)
+		stack = sites_below(stack);
+	return stack;
+}
+
+struct site *
+sites_jump_back(const struct sites *s, struct site *stack, const struct location *last,
     const struct location *to)
 {
 	const struct function *function = to->function;
 
-	if (stack->kind != SITE_INTERRUPT || last->flow != FLOW_JUMP || last->function == function)
-		return false;
+	if (!stack->in_handler || last->flow != FLOW_JUMP || last->function == function)
+		return NULL;
+	stack = without_handler_calls(stack);
 	for (int n = 0; n < MAXLABELS && function != stack->location.function; n++) {
 		const struct function *const *into = map_find(&s->run_ons, MAP_KEY(function));
 
 		if (into == NULL)
-			return false;
+			return NULL;
 		function = *into;
 	}
-	return function == stack->location.function;
+	return function == stack->location.function ? sites_below(stack) : NULL;
 }
 
 struct site *
@@ -179,10 +189,15 @@ fit(struct sites *s, struct site *stack, const struct location *last, const stru
 {
 	bool resumed = false;
 
-	while (returns(stack, last, to) && stack->kind == SITE_INTERRUPT) {
-		bool ends_detour = sites_below(stack)->detoured &&
-		    stack->location.flow != FLOW_CALL && stack->location.function != to->function;
+	while (returns(stack, last, to) && stack->in_handler) {
+		bool ends_detour;
 
+		if (stack->kind == SITE_CALL &&
+		    (may_unwind || insn_steps(stack->location.addr, to->addr)))
+			break;
+		stack = without_handler_calls(stack);
+		ends_detour = sites_below(stack)->detoured && stack->location.flow != FLOW_CALL &&
+		    stack->location.function != to->function;
 		if (!ends_detour)
 			last = &stack->location;
 		stack = sites_below(stack);

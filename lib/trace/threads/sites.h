@@ -103,8 +103,9 @@ sites_isindirectjump(const struct location *location)
 void sites_learn(struct sites *s, const struct location *branch, const struct location *target);
 void sites_learn_run_on(struct sites *s, const struct location *last, const struct location *next);
 
-/* Whether `last` jumps out of a handler, back into the code that the handler interrupted. */
-bool sites_jumps_back(const struct sites *s, const struct site *stack, const struct location *last,
+/* If `last` jumps out of a handler into the code that it interrupted, that code's stack, or NULL.
+ */
+struct site *sites_jump_back(const struct sites *s, struct site *stack, const struct location *last,
     const struct location *to);
 struct site *sites_bottom(struct sites *s, enum site_kind kind);
 struct site *sites_push(
