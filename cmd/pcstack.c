@@ -128,6 +128,8 @@ row(struct in *in, const struct ev *e)
 		return -1;
 	if ((t = find_track(e)) == NULL)
 		return in_limit(in, EV_TRACK_LIMIT);
+	if (str_eq(str_afterlast(e->track, '/'), STR(TRACK_IDLE))) /* it has no stack of its own */
+		return 0;
 	if (is_insn && t->first == NULL)
 		t->first = code;
 	if (ev_ispoint(e))

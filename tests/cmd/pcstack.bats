@@ -144,6 +144,12 @@ to_psp='mrs r0, control; orr r0, 2; msr control, r0'
 	is atleast=yield
 }
 
+@test "a wait in the scheduler has no depth, and leaves the threads' exact" {
+	threads | awk -F '\t' -v OFS='\t' '$9 == "idle" { $9 = "(idle)"; sub(/off=0/, "off=2", $13) } 1' >in
+	quiet 'depths <in'
+	is '0 (main) -' '4 interrupts -' '32 sensor -' '20 storage -' '20 monitor -'
+}
+
 @test "deep recursion keeps the ends of its path, and alignment to 32 is a lower bound" {
 	assemble 'li a0, 1000; call f; call done' \
 		'fn f' 'addi sp, sp, -16; sw ra, (sp); addi a0, a0, -1; beqz a0, 1f; call f; 1: lw ra, (sp); addi sp, sp, 16; ret'

@@ -236,6 +236,17 @@ busy() { repeat "$1" "$2 ${2%+*}+$((${2#*+} + 4)):jump"; }
 	is 'h insns 3000 2'
 }
 
+@test "a wait in the scheduler's loop is no thread's, though the loop makes a call" {
+	# The loop is t+0 to t+8. Ticks come in the first wait, but not in the second.
+	local pass=(t+0 t+4:call w+0:ret t+8:jump)
+	trace r+0:call "${pass[@]}" t+12:ret a+0:call "${pass[@]}" "${pass[@]}" \
+		$(repeat 3 t+0 exception h+0:jump) "${pass[@]}" t+12:ret \
+		b+0:call "${pass[@]}" "${pass[@]}" "${pass[@]}" t+12:ret a+4
+	splits '6 -' '5 a' '5 (idle)' '1 interrupts' '1 a' '1 interrupts' '1 a' '1 interrupts' \
+		'5 a' '5 b' '8 (idle)' '1 b' '1 a'
+	gives 'pcthreads in | pccalls | spanpair | aggr -k track,name -c count,total | grep "^b.t"' 'b t insns 1 5'
+}
+
 @test "a handler that tail-calls the function that it interrupted is not over" {
 	trace m+0:call f+0 h+0 h+4:jump f+0 f+4 f+8:ret f+4 f+8:ret m+4
 	splits '2 -' '5 interrupts' '3 -'

@@ -319,20 +319,18 @@ add_handler(struct forks *f, const struct hypothesis *h, const struct step *s)
 
 /*
  * A handler that interrupted a kernel's idle loop need not return: it can jump to the loop's start.
- * That looks like a tail call of the interrupted function, until the next return. At such a jump,
- * adds a fork in which the handler is over, and returns whether h is already sure of that.
+ * That looks like a tail call of the interrupted function, until the next return. Adds a fork in
+ * which the handler is over, and returns whether h is already sure of that.
  */
 static bool
-add_exit(struct forks *f, struct hypothesis *h, const struct step *s)
+add_exit(struct forks *f, struct hypothesis *h, const struct step *s, const struct site *left)
 {
-	struct fit fit = {sites_jump_back(&f->sites, h->stack, &s->last, &s->to), 0};
-	bool sure;
+	bool sure = hypothesis_assumes(h, ASSUMED_EXIT, s->last.addr);
+	struct fit fit = {sites_below(left), sure ? 0 : NEW_EXIT};
+	struct hypothesis *next = add(f, h, s, h->turn->thread, fit);
 
-	if (fit.stack == NULL)
-		return false;
-	sure = hypothesis_assumes(h, ASSUMED_EXIT, s->last.addr);
-	fit.cost = sure ? 0 : NEW_EXIT;
-	assume(f, add(f, h, s, h->turn->thread, fit), ASSUMED_EXIT, &s->last);
+	assume(f, next, ASSUMED_EXIT, &s->last);
+	assume(f, next, ASSUMED_IDLE, &left->location);
 	/* Were it free to pile handler on handler, a long wait's forks would crowd out the first.
 	 */
 	h->cost += fit.stack->in_handler ? NEW_EXIT : 0;
@@ -434,6 +432,7 @@ add_forks(struct forks *f, struct hypothesis h, const struct step *s)
 	bool may_assume = chain.stack->assumed == 0, may_switch;
 	bool may_detour =
 	    h.stack->kind == SITE_INTERRUPT && s->last.flow == FLOW_RET && s->to.off == 0;
+	const struct site *left;
 	struct fit stay;
 
 	h.cost += cost_of_ending(&h, s, &chain);
@@ -446,7 +445,8 @@ add_forks(struct forks *f, struct hypothesis h, const struct step *s)
 		add_detour(f, &h, s, 0);
 		return;
 	}
-	if (add_exit(f, &h, s))
+	left = sites_jump_back(&f->sites, h.stack, &s->last, &s->to);
+	if (left != NULL && add_exit(f, &h, s, left))
 		return;
 	stay = sites_follow(&f->sites, h.stack, &s->last, &s->to);
 	if (stay.stack != NULL && stay.cost == 0 && is_leap(f, &h, s, &chain)) {
@@ -498,6 +498,16 @@ hypothesis_boot(const struct hypothesis *h)
 		if (h->waiting[i]->thread.born == 0)
 			return h->waiting[i]->stack;
 	return h->turn->thread.born == 0 ? h->stack : NULL;
+}
+
+bool
+hypothesis_idles_in(const struct hypothesis *h, const struct function *function)
+{
+	for (const struct assumption *a = h->assumptions; a != NULL;
+	     a = (const struct assumption *)a->cell.older)
+		if (a->what == ASSUMED_IDLE && a->function == function)
+			return h->nwaiting > 0;
+	return false;
 }
 
 void

@@ -44,7 +44,13 @@ struct assumption {
 	struct cell cell;
 	const struct function *function;
 	uint64_t addr;
-	enum assumed { ASSUMED_SWITCH, ASSUMED_HANDLER, ASSUMED_EXIT, ASSUMED_DETOUR } what;
+	enum assumed {
+		ASSUMED_SWITCH,
+		ASSUMED_HANDLER,
+		ASSUMED_EXIT,
+		ASSUMED_IDLE,
+		ASSUMED_DETOUR
+	} what;
 };
 
 struct hypothesis {
@@ -97,6 +103,9 @@ bool hypothesis_assumes(const struct hypothesis *h, enum assumed what, uint64_t 
 
 /* The stack of the code that the trace began in, or NULL if that is gone. */
 const struct site *hypothesis_boot(const struct hypothesis *h);
+
+/* Whether a kernel with no idle thread waits in this function. */
+bool hypothesis_idles_in(const struct hypothesis *h, const struct function *function);
 
 /* Points h at copies of its cells in another heap. */
 void hypothesis_move(struct hypothesis *h, struct cells *to);

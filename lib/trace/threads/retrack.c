@@ -8,8 +8,8 @@
  * out too, as they are its function's key.
  */
 struct held {
-	const struct function *function; /* or NULL */
-	uint32_t before, after;          /* the lengths of the text on each side of those */
+	struct retrack_place place;
+	uint32_t before, after; /* the lengths of the text on each side of those */
 };
 
 /* A track of its own for this name: name, or else name#2 and so on. */
@@ -52,19 +52,66 @@ retrack_init(struct retrack *r, struct sink sink, struct str cpu, struct str uni
 }
 
 void
-retrack_hold(struct buf *held, const struct ev *e, const struct function *function)
+retrack_hold(struct buf *held, const struct ev *e, const struct insn *insn)
 {
 	struct str before = {e->line.p, e->scan.tabs[EV_TRACK - 1] + 1};
-	struct str after = str_from(e->line, e->scan.tabs[function != NULL ? EV_NAME : EV_TRACK]);
-	struct held head = {function, (uint32_t)before.n, (uint32_t)after.n};
+	struct str after = str_from(e->line, e->scan.tabs[insn != NULL ? EV_NAME : EV_TRACK]);
+	struct held head = {{0}, (uint32_t)before.n, (uint32_t)after.n};
 	char *p = buf_room(held, sizeof head + e->line.n);
 
+	if (insn != NULL)
+		head.place =
+		    (struct retrack_place){insn->function, insn->off, insn->flow == FLOW_CALL};
 	memcpy(p, &head, sizeof head);
 	buf_done(held, str_put(str_put(p + sizeof head, before), after));
 }
 
+static void
+put_mark(const struct retrack *r, uint64_t time, struct str attrs)
+{
+	struct ev e =
+	    ev_point(&r->sink, EV_MARK, r->unit, time, r->track, ABSENT, STR(MARK_SCHED), attrs);
+
+	ev_write(r->sink.out, &e);
+}
+
+static void
+change_track(struct retrack *r, struct str track, uint64_t time, bool guess)
+{
+	put_mark(r, time, STR(SCHED_OUT));
+	r->track = track;
+	put_mark(r, time, guess ? STR(SCHED_IN ";" PAIR_GUESS) : STR(SCHED_IN));
+}
+
+/*
+ * A wait in the scheduler is no thread's. It lasts from a branch back in the idle loop until
+ * control leaves that loop, other than by a call. The thread keeps the first pass, and so goes on
+ * in step.
+ */
+static void
+follow_wait(
+    struct retrack *r, const struct hypothesis *best, struct retrack_place next, struct str row)
+{
+	struct retrack_place last = r->latest;
+	bool waits = r->track.p == r->idle.p, stays = next.function == last.function;
+	bool changes = waits ? !stays || next.off > r->loop_end : stays && next.off <= last.off;
+	uint64_t time;
+
+	r->latest = next;
+	if (!changes || last.calls || !hypothesis_idles_in(best, last.function) ||
+	    !num_parse(str_cut(&row, '\t'), &time))
+		return;
+	if (r->idle.n == 0)
+		r->idle = new_track(r, STR(TRACK_IDLE), false);
+	if (!waits)
+		r->waiter = r->track;
+	change_track(r, waits ? r->waiter : r->idle, time, false);
+	r->loop_end = last.off;
+	r->guessing = NULL;
+}
+
 void
-retrack_put(struct retrack *r, struct str *held)
+retrack_put(struct retrack *r, struct str *held, const struct hypothesis *best)
 {
 	struct held head;
 	struct str names;
@@ -72,7 +119,9 @@ retrack_put(struct retrack *r, struct str *held)
 	char *p;
 
 	memcpy(&head, held->p, sizeof head);
-	names = head.function != NULL ? map_key(head.function) : STR("");
+	names = head.place.function != NULL ? map_key(head.place.function) : STR("");
+	if (names.n > 0 && r->track.p != r->interrupts.p)
+		follow_wait(r, best, head.place, (struct str){text, head.before});
 	p = out_room(r->sink.out, head.before + r->track.n + names.n + head.after + 2);
 	p = str_put(p, (struct str){text, head.before});
 	p = str_put(p, r->track);
@@ -103,15 +152,6 @@ track_of(struct retrack *r, const struct thread *thread)
 	return *track;
 }
 
-static void
-put_mark(const struct retrack *r, uint64_t time, struct str attrs)
-{
-	struct ev e =
-	    ev_point(&r->sink, EV_MARK, r->unit, time, r->track, ABSENT, STR(MARK_SCHED), attrs);
-
-	ev_write(r->sink.out, &e);
-}
-
 void
 retrack_turn(struct retrack *r, const struct turn *turn)
 {
@@ -120,9 +160,8 @@ retrack_turn(struct retrack *r, const struct turn *turn)
 
 	if (track.p == r->track.p)
 		return;
-	put_mark(r, turn->time, STR(SCHED_OUT));
-	r->track = track;
-	put_mark(r, turn->time, guess ? STR(SCHED_IN ";" PAIR_GUESS) : STR(SCHED_IN));
+	change_track(r, track, turn->time, guess);
+	r->latest.function = NULL;
 	r->guesses += guess;
 	/* A guess lasts through interrupts, until another thread runs. */
 	if (!turn->in_handler && track.p != r->doubted.p)

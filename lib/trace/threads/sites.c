@@ -57,7 +57,7 @@ sites_jump_back(const struct sites *s, struct site *stack, const struct location
 			return NULL;
 		function = *into;
 	}
-	return function == stack->location.function ? sites_below(stack) : NULL;
+	return function == stack->location.function ? stack : NULL;
 }
 
 struct site *

@@ -103,8 +103,7 @@ sites_isindirectjump(const struct location *location)
 void sites_learn(struct sites *s, const struct location *branch, const struct location *target);
 void sites_learn_run_on(struct sites *s, const struct location *last, const struct location *next);
 
-/* If `last` jumps out of a handler into the code that it interrupted, that code's stack, or NULL.
- */
+/* The interrupt whose handler `last` jumps out of, back into the interrupted code, or NULL. */
 struct site *sites_jump_back(const struct sites *s, struct site *stack, const struct location *last,
     const struct location *to);
 struct site *sites_bottom(struct sites *s, enum site_kind kind);

@@ -109,7 +109,7 @@ write_block(struct splitter *s, struct splitter_block *block, uint64_t end)
 	for (; held.n > 0; s->written++) {
 		while (next < s->beam.settled.n && s->beam.settled.at[next].row <= s->written)
 			write_turn(s, s->beam.settled.at[next++]);
-		retrack_put(&s->retrack, &held);
+		retrack_put(&s->retrack, &held, &s->beam.hypotheses.at[0]);
 	}
 	s->beam.settled.n = 0;
 }
@@ -157,11 +157,11 @@ rotate(struct splitter *s)
 }
 
 static void
-hold(struct splitter *s, const struct ev *e, const struct function *function)
+hold(struct splitter *s, const struct ev *e, const struct insn *insn)
 {
 	struct splitter_block *newest = &s->blocks[SPLITTER_BLOCKS - 1];
 
-	retrack_hold(&newest->held, e, function);
+	retrack_hold(&newest->held, e, insn);
 	s->rows++;
 	if (++newest->rows == SPLITTER_BLOCK)
 		rotate(s);
@@ -249,7 +249,7 @@ splitter_instruction(struct splitter *s, const struct ev *e, const struct insn *
 		s->after_gap = s->after_exception = false;
 	}
 	s->after_latest = s->rows + 1;
-	hold(s, e, insn->function);
+	hold(s, e, insn);
 }
 
 void
