@@ -34,8 +34,15 @@ struct track {
 	bool in_fault; /* the handler of one has not returned */
 };
 
+/* Threads of one name, such as f and f#2. If pcthreads guessed, any may have run another's part. */
+struct namesakes {
+	const struct depth *deepest, *vaguest;
+	bool guessed;
+};
+
 static struct map tracks = MAP(struct track, EV_MAXTRACKS);
 static struct map runs = MAP(enum doubt, EV_MAXTRACKS); /* what holds for all tracks of each */
+static struct map names = MAP(struct namesakes, MAP_UNLIMITED);
 static struct map functions = INSN_FUNCTIONS;
 static struct map handlers = MAP(char, KEY_MAXGROUPS);
 
@@ -59,6 +66,14 @@ static enum doubt *
 run_doubt(const struct track *t)
 {
 	return map_get(&runs, MAP_KEY(t->run));
+}
+
+static struct namesakes *
+namesakes_of(const struct track *t)
+{
+	struct str key = map_key(t);
+
+	return map_get(&names, str_cut(&key, '#'));
 }
 
 /* Any thread may have run in a gap. */
@@ -98,6 +113,7 @@ mark(struct track *t, const struct ev *e)
 {
 	struct depth *d = &t->depth;
 	enum mark kind = marks_kind(e);
+	struct str guess;
 
 	t->is_split |= marks_issched(kind);
 	switch (kind) {
@@ -110,7 +126,11 @@ mark(struct track *t, const struct ev *e)
 		depth_out(d);
 		t->in_fault = false;
 		break;
-	case MARK_IS_IN: calls_in(&d->calls, e->time); break;
+	case MARK_IS_IN:
+		calls_in(&d->calls, e->time);
+		if (ev_attr(e, ATTR_GUESS, &guess))
+			namesakes_of(t)->guessed = true;
+		break;
 	case MARK_IS_END:
 	case MARK_IS_OPEN:
 	case MARK_IS_OTHER: break;
@@ -148,28 +168,42 @@ row(struct in *in, const struct ev *e)
 }
 
 static void
-put_track(struct track *t)
+end_track(struct track *t)
 {
-	static struct buf stack, attrs;
 	struct depth *d = &t->depth;
-	struct ev e = ev_new(&(struct sink){&cli_out, t->run}, EV_SAMPLE, STR(UNIT_BYTES));
-	struct str frames[EV_MAXFRAMES + 2];
+	struct namesakes *all = namesakes_of(t);
 
 	if (!code_isstart(t->first))
 		depth_checkfirst(d);
 	depth_break(d);
 	depth_doubt(d, *run_doubt(t));
+	if (all->deepest == NULL || d->deepest > all->deepest->deepest)
+		all->deepest = d;
+	if (all->vaguest == NULL || d->doubt != DOUBT_NONE)
+		all->vaguest = d;
+}
+
+static void
+put_track(const struct track *t)
+{
+	static struct buf stack, attrs;
+	const struct namesakes *all = namesakes_of(t);
+	const struct depth *d = all->guessed ? all->deepest : &t->depth;
+	const struct depth *vague = all->guessed ? all->vaguest : &t->depth;
+	struct ev e = ev_new(&(struct sink){&cli_out, t->run}, EV_SAMPLE, STR(UNIT_BYTES));
+	struct str frames[EV_MAXFRAMES + 2];
+
 	e.has_time = false;
 	e.value = e.self = d->deepest;
-	e.track = d->calls.queue.to.track;
+	e.track = t->depth.calls.queue.to.track;
 	e.name = cell_absent(e.track) ? STR("(main)") : e.track;
-	if (d->doubt != DOUBT_NONE) {
+	if (vague->doubt != DOUBT_NONE) {
 		attrs.n = 0;
 		cell_addkey(&attrs, attr_name(ATTR_ATLEAST));
-		cell_addframe(&attrs, d->doubted->name);
+		cell_addframe(&attrs, vague->doubted->name);
 		e.attrs = cell_of(&attrs);
 		cli_warn("the stack of %.*s may be deeper: %s %.*s", QUOTE(e.name),
-		    reasons[d->doubt], QUOTE(d->doubted->name));
+		    reasons[vague->doubt], QUOTE(vague->doubted->name));
 	}
 	for (size_t i = 0; i < d->path.n; i++)
 		frames[i] = stack_frame(&tracks.arena, d->path.at[i]->name);
@@ -188,6 +222,9 @@ main(int argc, char *argv[])
 	MAP_EACH(struct track, t, &tracks)
 		if (t->in_fault)
 			*run_doubt(t) = DOUBT_FAULT;
+	MAP_EACH(struct track, t, &tracks)
+		if (t->depth.path.n > 0)
+			end_track(t);
 	MAP_EACH(struct track, t, &tracks)
 		if (t->depth.path.n > 0)
 			put_track(t);

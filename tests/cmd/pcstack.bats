@@ -144,6 +144,13 @@ to_psp='mrs r0, control; orr r0, 2; msr control, r0'
 	is atleast=yield
 }
 
+@test "after a guess, threads of one name each get the deepest figure" {
+	threads | sed 's/;guess=1//' | awk -F '\t' -v OFS='\t' '$9 == "storage" { $9 = "sensor#2" } 1' >in
+	gives 'depths <in | sed -n 3,5p' '32 sensor -' '20 sensor#2 -' '20 monitor -'
+	gives 'sed "/sensor#2/s/sched=in/&;guess=1/" in | depths | sed -n 3,5p' \
+		'32 sensor -' '32 sensor#2 -' '20 monitor -'
+}
+
 @test "a wait in the scheduler has no depth, and leaves the threads' exact" {
 	threads | awk -F '\t' -v OFS='\t' '$9 == "idle" { $9 = "(idle)"; sub(/off=0/, "off=2", $13) } 1' >in
 	quiet 'depths <in'
