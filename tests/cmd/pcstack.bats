@@ -144,6 +144,14 @@ to_psp='mrs r0, control; orr r0, 2; msr control, r0'
 	is atleast=yield
 }
 
+@test "a routine that has switched threads may choose the same one again" {
+	assemble 'la a0, done + 0x100; li t0, 0x80200000; sw t0, (a0); la t1, b; sw t1, (t0); call a' \
+		'fn a' 'addi sp, sp, -64; call yield; addi t0, sp, -16; sw t0, (a0); call yield; call done' \
+		'fn b' 'addi sp, sp, -256; call yield' \
+		'fn yield' 'addi sp, sp, -16; sw ra, (sp); mv t1, sp; lw sp, (a0); sw t1, (a0); lw ra, (sp); addi sp, sp, 16; ret'
+	gives 'pcthreads in | pcstack fw.elf | cut -f 3,13' '80 -' '272 -'
+}
+
 @test "after a guess, threads of one name each get the deepest figure" {
 	threads | sed 's/;guess=1//' | awk -F '\t' -v OFS='\t' '$9 == "storage" { $9 = "sensor#2" } 1' >in
 	gives 'depths <in | sed -n 3,5p' '32 sensor -' '20 sensor#2 -' '20 monitor -'

@@ -205,10 +205,10 @@ run(struct depth *d, bool taken)
 static void
 settle(struct depth *d)
 {
-	if (d->loader != NULL && !d->switched)
+	if (d->loader != NULL && d->loader != d->switcher && !d->jumped)
 		blame(d, DOUBT_SWITCH, d->loader);
 	d->loader = NULL;
-	d->switched = false;
+	d->jumped = false;
 	if (!is_on_stack(d))
 		begin_stack(d);
 }
@@ -241,7 +241,7 @@ resume(struct depth *d, bool returned)
 	if (d->loader == NULL || frame >= d->loader_frame)
 		return;
 	if (!returned || !insn_steps(f->site, d->calls.latest.addr)) /* longjmp */
-		d->switched |= !is_recursive(&d->calls);
+		d->jumped |= !is_recursive(&d->calls);
 	settle(d);
 }
 
@@ -335,7 +335,7 @@ depth_out(struct depth *d)
 	if (d->is_interrupts)
 		run_last(d);
 	else if (d->loader != NULL && is_leaving(d, d->loader_frame))
-		d->switched = true;
+		d->switcher = d->loader;
 	calls_out(&d->calls);
 }
 

@@ -49,7 +49,9 @@ struct depth {
 	ARRAY(struct depth_context) saved; /* as control left each frame */
 	const struct function *loader;     /* it has loaded sp from memory */
 	size_t loader_frame;
-	bool switched; /* that was for another thread, or a longjmp that can be followed */
+	bool jumped; /* that was for a longjmp that can be followed */
+	/* A loader that has led to another thread. It may also choose this one again. */
+	const struct function *switcher;
 };
 
 /* `op` must last until the next call. */
