@@ -236,6 +236,21 @@ busy() { repeat "$1" "$2 ${2%+*}+$((${2#*+} + 4)):jump"; }
 	is 'h insns 3000 2'
 }
 
+@test "a handler that interrupts the scheduler's return does not end by jumping back to it" {
+	local tick=(exception h+0:jump t+0)
+	trace r+0:call t+0 $(repeat 3 "${tick[@]}") t+4:ret a+0:call t+0 t+4:ret "${tick[@]}" t+4:ret b+0
+	quiet 'pcthreads in | turns | tail -n 3'
+	is '3 a' '3 interrupts' '1 b'
+}
+
+@test "the stack pointer shows a switch at a new return, though the running thread expects it too" {
+	# Scheduler s starts threads by one return, and resumes them by another.
+	trace r+0 exception h+0 h+4:ret 'a+0:call;sp=0x1000' 'f+0:call;sp=0x1000' 's+0:-;sp=0xff0' s+4:ret \
+		'b+0:call;sp=0x2000' 'f+0:call;sp=0x2000' 's+0:jump;sp=0x1ff0' u+0:ret \
+		'f+4:-;sp=0xff0' f+8:ret 'a+4:-;sp=0x1000'
+	splits '1 -' '2 interrupts' '4 a' '4 b' '3 a'
+}
+
 @test "a wait in the scheduler's loop is no thread's, though the loop makes a call" {
 	# The loop is t+0 to t+8. Ticks come in the first wait, but not in the second.
 	local pass=(t+0 t+4:call w+0:ret t+8:jump)

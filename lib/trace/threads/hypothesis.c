@@ -425,6 +425,14 @@ cost_of_ending(const struct hypothesis *h, const struct step *s, const struct ch
 	return c->stack->unpaid && !s->to_handler ? NEW_THREAD : 0;
 }
 
+/* Whether a function returns with another sp than it was given, as one that switches does. */
+static bool
+moves_sp(const struct hypothesis *h, const struct step *s)
+{
+	return h->stack->kind == SITE_CALL && h->stack->sp != 0 && s->sp != 0 &&
+	    h->stack->sp != s->sp;
+}
+
 static void
 add_forks(struct forks *f, struct hypothesis h, const struct step *s)
 {
@@ -456,7 +464,7 @@ add_forks(struct forks *f, struct hypothesis h, const struct step *s)
 	may_assume &= s->last.flow == FLOW_RET && sites_istaken(&s->last, &s->to);
 	/* An entry function may return to an exit routine, or end in a tail call that switches. */
 	may_switch = stay.stack == NULL ||
-	    (h.stack->kind != SITE_ENTRY && (chain.is_switch || stay.cost > 0));
+	    (h.stack->kind != SITE_ENTRY && (chain.is_switch || stay.cost > 0 || moves_sp(&h, s)));
 	if (may_assume && may_switch && !add_switches(f, h, s, chain.is_switch, stay))
 		return;
 	if (stay.stack != NULL)

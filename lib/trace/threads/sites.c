@@ -50,6 +50,8 @@ sites_jump_back(const struct sites *s, struct site *stack, const struct location
 	if (!stack->in_handler || last->flow != FLOW_JUMP || last->function == function)
 		return NULL;
 	stack = without_handler_calls(stack);
+	if (stack->location.flow == FLOW_RET) /* that code had already left */
+		return NULL;
 	for (int n = 0; n < MAXLABELS && function != stack->location.function; n++) {
 		const struct function *const *into = map_find(&s->run_ons, MAP_KEY(function));
 
