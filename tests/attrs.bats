@@ -44,12 +44,13 @@ ctf() {
 @test "every attr that the code looks up is one that is acted on" {
 	# index only chooses a hint. file and line are looked up on rows with an address, and no row
 	# has both that and a user's fields. id, prio and lowfirst only tell taskjobs whose row it is.
-	# spanplot reads job only as a label, in the module job.
+	# spanplot reads job only as a label, in the module job. pcstack reads guess only on the
+	# sched marks of an instruction trace, which have no user's fields.
 	find "$root/lib" "$root/cmd" -name '*.[ch]' -exec cat {} + |
 		grep -oE '(ev_attr|ev_flag|attr_find|attr_match)\([^,]*, ATTR_[A-Z_]+' | sed 's/.*ATTR_//' |
 		tr '[:upper:]' '[:lower:]' | sort -u >looked_up
 	gives 'attrtable | awk "\$2 == \"informs\" { print \$1 }" | grep -Fxf - looked_up' \
-		file id index job line lowfirst prio
+		file guess id index job line lowfirst prio
 }
 
 @test "a decoder's sample has only attrs that the table gives to that decoder" {
