@@ -331,8 +331,7 @@ add_exit(struct forks *f, struct hypothesis *h, const struct step *s, const stru
 
 	assume(f, next, ASSUMED_EXIT, &s->last);
 	assume(f, next, ASSUMED_IDLE, &left->location);
-	/* Were it free to pile handler on handler, a long wait's forks would crowd out the first.
-	 */
+	/* Unless nesting costs something, a long wait's forks crowd out the right one. */
 	h->cost += fit.stack->in_handler ? NEW_EXIT : 0;
 	return sure;
 }
