@@ -3,6 +3,7 @@
 
 #include "gate/gate.h"
 #include "gate/gateend.h"
+#include "gate/gatepace.h"
 #include "stats/moments.h"
 #include "table/tabkey.h"
 
@@ -628,6 +629,7 @@ gate_judge(struct gate *g)
 	test_rows(g, paired.at, paired.n);
 	mem_free(paired.at);
 	gateend_judge(g);
+	gatepace_judge(g);
 	for (size_t i = 0; i < g->report.n; i++) {
 		struct gate_row *row = g->report.at[i];
 

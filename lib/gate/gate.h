@@ -113,6 +113,9 @@ struct gate_row {
 	struct gate_edge *callers, *callees;
 	struct why_sums *sums; /* of its callers: for a rise, and for a fall */
 
+	/* In an (all) that did less in the same time: the keys that show it, and that caused it. */
+	const struct gate_row *thinned, *slowed;
+
 	/* For the worst GATE_ADVISED unsure keys; 0 elsewhere, and where it cannot be told. */
 	double detectable; /* the least change that these runs could show, in percent, with sign */
 	uint64_t runs_needed; /* a side, to show tested.change */

@@ -253,6 +253,17 @@ add_hang(struct buf *to, const struct gate *g, const struct gate_row *row)
 }
 
 static void
+add_pace(struct buf *to, const struct gate_row *all)
+{
+	start_reason(to);
+	buf_add(to, STR("the run took as long but did less, as calls to "));
+	tabkey_addlabel(to, map_key(all->thinned));
+	add_tallies(to, all->thinned->sides[GATE_OLD].calls, all->thinned->sides[GATE_NEW].calls);
+	buf_add(to, STR("; the most extra cost is in "));
+	tabkey_addlabel(to, map_key(all->slowed));
+}
+
+static void
 add_bound(struct buf *to, const struct gate_row *row)
 {
 	bool is_new = row->sides[GATE_NEW].atleast.n > 0;
@@ -271,6 +282,10 @@ gatenote_addreasons(struct buf *to, const struct gate *g, const struct gate_row 
 	bool far_apart = tested_other_figures(&row->tested) &&
 	    fabs(row->tested.change - row->change) > fabs(row->change) / 4;
 
+	if (row->slowed != NULL) {
+		add_pace(to, row);
+		return;
+	}
 	if (row->verdict == VERDICT_HUNG)
 		add_hang(to, g, row);
 	if (row->sides[GATE_OLD].atleast.n > 0 || row->sides[GATE_NEW].atleast.n > 0)

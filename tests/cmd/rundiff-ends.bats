@@ -1,4 +1,4 @@
-# Idle time, and runs that hung, crashed or were cut short.
+# Idle time, and runs that hung, crashed, were cut short or were stopped after a fixed time.
 # shellcheck disable=SC2016,SC2154
 load ../helpers/common
 
@@ -212,4 +212,49 @@ fails_for() {
 	done
 	exits 0 'rundiff -b max old 500'
 	exits 1 'rundiff -b max old 501' 'hung: job rare'
+}
+
+@test "a run of a fixed time fails if it made fewer calls, and names what took the time" {
+	# 100 rounds of 90 + 10 fill the time, and so do 80 of 115 + 10.
+	one old 'filter 100 9000 9000 90 0 40' 'send 100 1000 1000 10 0 -'
+	one new 'filter 80 9200 9200 115 0 40' 'send 80 800 800 10 0 -'
+	fails_for 'took as long but did less, as calls to filter went from 100 to 80; the most extra cost is in filter'
+	gives 'rundiff old new 2>/dev/null | sed -n 2p | cut -f 1,3,4,8 || :' '(all) 10000 10000 slower'
+	quiet 'rundiff -t 30 old new'
+	one new 'filter 80 7200 7200 90 0 40' 'send 80 800 800 10 0 -' 'check 80 2000 2000 25 0 -'
+	fails_for 'the most extra cost is in check'
+}
+
+@test "a fixed time shows slower code that is inlined in the main loop" {
+	tsv 'track caller name unit count self open unfinished' '- - main insns 0 - 10000 0' \
+		'- main filter insns 0 9000 - 0' '- main send insns 100 1000 - 0' >old
+	sed 's/9000/9200/; s/100\(.\)1000/80\1800/' old >new
+	fails_for 'calls to send went from 100 to 80; the most extra cost is in filter' -y
+}
+
+@test "fewer calls pass if they save cost, leave more idle time, or are of work that finished" {
+	one old 'write 100 9000 9000 90 0 40' 'lock 100 1000 1000 10 0 -' 'idle 9 900 900 100 0 -'
+	one new 'write 50 9000 9000 180 0 40' 'lock 50 500 500 10 0 -' 'idle 9 900 900 100 0 -'
+	quiet 'rundiff old new'
+	one new 'write 50 9400 9400 188 0 40' 'lock 50 500 500 10 0 -' 'idle 9 1000 1000 112 0 -'
+	quiet 'rundiff old new'
+	one new 'write 50 9400 9400 188 0 -' 'lock 50 500 500 10 0 -' 'idle 9 900 900 100 0 -'
+	quiet 'rundiff old new'
+	one new 'write 50 9400 9400 188 0 40' 'lock 50 500 500 10 0 -' 'idle 9 900 900 100 0 -'
+	fails_for 'did less'
+	quiet 'rundiff -b count old new'
+}
+
+@test "fewer turns of a task, or fewer calls in runs that vary, are not less work" {
+	tsv 'module name unit count total self open' 'task a ns 100 9000 9000 40' 'task b ns 100 1000 1000 -' >old
+	sed 's/100\(.[19]000\)/50\1/' old >new
+	quiet 'rundiff old new'
+	sed 's/^task/app/' old >old2 && sed 's/^task/app/' new >new2
+	exits 1 'rundiff old2 new2' 'did less'
+	for sd in 100 200; do
+		five old "(all) total 5 10000 $sd 9700 100 - - -" "f total 5 10000 $sd 9700 100 120 40 5"
+		five new "(all) total 5 10000 $sd 9700 80 - - -" "f total 5 10000 $sd 9700 80 150 40 5"
+		rundiff old new 2>/dev/null | grep -F '(all)' | cut -f 8 >>verdicts || :
+	done
+	gives 'cat verdicts' slower same
 }
