@@ -1,14 +1,19 @@
+#include <math.h>
+
 #include "gate/gatepace.h"
 #include "event/marks.h"
 #include "table/tabkey.h"
 
-enum { DEVIATIONS = 4, FEWEST_LOST = 5 };
+#define SAME_LENGTH 0.001 /* as a share of the run */
+
+enum { DEVIATIONS = 4, FEWEST_LOST = 2 }; /* one call may only have been cut off */
 
 /* Of the keys of one unit. */
 struct pace {
 	bool stopped;   /* a new run ended during a call */
 	bool explained; /* a key fails already, or there is more time to spare */
 	double repeated_cost, thinned_cost;
+	double lost;                    /* the old cost of the calls that the thinned keys lost */
 	const struct gate_row *thinned; /* the costliest key that lost calls */
 	const struct gate_row *slowed;  /* the key with the most extra cost */
 	double extra;
@@ -46,6 +51,7 @@ note_key(const struct gate_row *row, double threshold, struct pace *p)
 		p->repeated_cost += before;
 		if (old->calls - new->calls >= MAX(FEWEST_LOST, threshold * new->calls)) {
 			p->thinned_cost += before;
+			p->lost += before * (1 - new->calls / old->calls);
 			if (p->thinned == NULL || before > cost(p->thinned, GATE_OLD))
 				p->thinned = row;
 		}
@@ -57,15 +63,20 @@ note_key(const struct gate_row *row, double threshold, struct pace *p)
 	}
 }
 
-/* A saving that takes calls away, as larger batches do, takes cost away too. */
 static bool
-took_as_long(const struct gate_row *all, double threshold)
+did_less(const struct gate_row *all, const struct pace *p, double threshold)
 {
-	double before = cost(all, GATE_OLD);
+	double before = cost(all, GATE_OLD), fall = before - cost(all, GATE_NEW);
 
-	return all->verdict == VERDICT_SAME &&
-	    cost(all, GATE_NEW) >= before * (1 - threshold / 4) &&
-	    DEVIATIONS * all->sides[GATE_OLD].sd <= threshold * before;
+	if (all->verdict != VERDICT_SAME ||
+	    DEVIATIONS * all->sides[GATE_OLD].sd > threshold * before)
+		return false;
+	/* A saving that takes calls away, as larger batches do, takes cost away too. */
+	if (4 * fall > MIN(threshold * before, p->lost))
+		return false;
+	/* If only a background loop lost calls, nothing but an equal length shows a fixed time. */
+	return 2 * p->thinned_cost > p->repeated_cost ||
+	    (p->lost > threshold * before && fabs(fall) <= SAME_LENGTH * before);
 }
 
 void
@@ -85,7 +96,7 @@ gatepace_judge(struct gate *g)
 		const struct pace *p = map_find(&units, map_key(row));
 
 		if (p != NULL && p->stopped && !p->explained && p->slowed != NULL &&
-		    2 * p->thinned_cost > p->repeated_cost && took_as_long(row, threshold)) {
+		    did_less(row, p, threshold)) {
 			row->verdict = VERDICT_SLOWER;
 			row->thinned = p->thinned;
 			row->slowed = p->slowed;

@@ -232,6 +232,22 @@ fails_for() {
 	fails_for 'calls to send went from 100 to 80; the most extra cost is in filter' -y
 }
 
+@test "a background loop that slowed fails, if the runs are of just the same length" {
+	one old 'control 60 6000 6000 100 0 -' 'scrub 100 4000 4000 40 0 9'
+	one new 'control 60 6000 6000 100 0 -' 'scrub 80 4000 4000 50 0 9'
+	fails_for 'calls to scrub went from 100 to 80; the most extra cost is in scrub'
+	one new 'control 60 6000 6000 100 0 -' 'scrub 80 3920 3920 49 0 9'
+	quiet 'rundiff old new'
+}
+
+@test "a small saving passes, though it thins the only function that is called" {
+	one old 'main 1 10000 9700 10000 1 -' 'send 100 300 300 3 0 -'
+	one new 'main 1 10000 9760 10000 1 -' 'send 80 240 240 3 0 -'
+	exits 1 'rundiff -b self old new' 'the most extra cost is in main'
+	one new 'main 1 9950 9710 9950 1 -' 'send 80 240 240 3 0 -'
+	quiet 'rundiff -b self old new'
+}
+
 @test "fewer calls pass if they save cost, leave more idle time, or are of work that finished" {
 	one old 'write 100 9000 9000 90 0 40' 'lock 100 1000 1000 10 0 -' 'idle 9 900 900 100 0 -'
 	one new 'write 50 9000 9000 180 0 40' 'lock 50 500 500 10 0 -' 'idle 9 900 900 100 0 -'
