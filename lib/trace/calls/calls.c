@@ -125,9 +125,11 @@ jumper_depth(struct calls *c, size_t run, const struct function *function)
 {
 	uintptr_t key[] = {run, (uintptr_t)function};
 
-	if (c->jumpers.size == 0)
-		c->jumpers = (struct map)MAP(size_t, MAP_UNLIMITED);
-	return map_get(&c->jumpers, MAP_KEY(key));
+	if (c->jumpers == NULL) {
+		c->jumpers = mem_zeroed(1, sizeof *c->jumpers);
+		*c->jumpers = (struct map)MAP(size_t, MAP_UNLIMITED);
+	}
+	return map_get(c->jumpers, MAP_KEY(key));
 }
 
 /* Whether the function is one of those whose jumps led to the frame at `depth`. */
@@ -576,6 +578,8 @@ void
 calls_free(struct calls *c)
 {
 	mem_free(c->stack.at);
-	map_free(&c->jumpers);
+	if (c->jumpers != NULL)
+		map_free(c->jumpers);
+	mem_free(c->jumpers);
 	pending_free(&c->queue);
 }

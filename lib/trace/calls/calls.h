@@ -35,7 +35,7 @@ struct calls {
 	struct pending queue;
 	struct map *handlers; /* the addresses at which interrupts have been seen to enter */
 	ARRAY(struct frame) stack;
-	struct map jumpers; /* see jumper_depth */
+	struct map *jumpers; /* see jumper_depth; few tracks need it */
 	struct insn latest;
 	struct insn_origin origin;
 	uint64_t resets;
